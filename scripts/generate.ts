@@ -1,0 +1,46 @@
+// Turns each schema into its TypeScript type and a validator, so that no command pays for compiling one.
+import { readdirSync, readFileSync } from 'node:fs';
+import { Ajv } from 'ajv';
+import standalone from 'ajv/dist/standalone/index.js';
+import fs from 'fs-extra';
+import { compile, type JSONSchema } from 'json-schema-to-typescript';
+
+const schemas = readdirSync('schemas').map((file) => ({
+  name: file.replace('.json', ''),
+  schema: JSON.parse(readFileSync(`schemas/${file}`, 'utf8')) as JSONSchema & { title: string },
+}));
+const ajv = new Ajv({
+  schemas: schemas.map(({ schema }) => schema),
+  allErrors: true,
+  verbose: true,
+  allowUnionTypes: true,
+  strictTypes: false,
+  // Counting code points would need a helper from ajv at run time.
+  unicode: false,
+  logger: false,
+  code: { source: true, esm: true },
+});
+
+for (const { name, schema } of schemas) {
+  // Authors' `x-` keys would otherwise add an index signature, which hides a mistyped key from the compiler.
+  const closed = JSON.parse(
+    JSON.stringify(schema, (key, value: unknown) => (key === 'patternProperties' ? undefined : value)),
+  ) as JSONSchema;
+  const types = await compile(closed, name, {
+    cwd: 'schemas',
+    bannerComment: '',
+    format: false,
+    ignoreMinAndMaxItems: true,
+  });
+  fs.outputFileSync(`src/generated/${name}.ts`, types);
+  const code = standalone.default(ajv, { validate: `${name}.json` });
+  if (code.includes('require(')) throw new Error(`schemas/${name}.json needs ajv at run time.`);
+  fs.outputFileSync(`src/generated/${name}-validator.js`, code);
+  fs.outputFileSync(
+    `src/generated/${name}-validator.d.ts`,
+    `import type { Validator } from '../workflow/schema.js';
+import type { ${schema.title} } from './${name}.js';
+export declare const validate: Validator<${schema.title}>;
+`,
+  );
+}

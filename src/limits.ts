@@ -1,0 +1,12 @@
+const MEGABYTE = 1024 * 1024;
+
+/** Input past one of these is refused with `limit_exceeded`. */
+export const limits = {
+  definitionBytes: MEGABYTE,
+  artifactBytes: 10 * MEGABYTE,
+  steps: 500,
+  familyDepth: 16,
+  patternMs: 1000,
+  titleLength: 500,
+  noteLength: 20_000,
+} as const;

@@ -1,0 +1,41 @@
+import { type ErrorCode, OwlError } from '../errors.js';
+
+/** The keys and list positions that lead to a value in a document. */
+export type Path = readonly (string | number)[];
+
+/** A fault in a definition, before its place in the text is known. */
+export interface Finding {
+  code: string;
+  path: Path;
+  message: string;
+}
+
+export interface Problem {
+  code: string;
+  line: number;
+  column: number;
+  path: string;
+  message: string;
+}
+
+export function showPath(path: Path): string {
+  return path.map((part, at) => (typeof part === 'number' ? `[${part}]` : at ? `.${part}` : part)).join('');
+}
+
+/** Reports all of a file's problems as one error. An escaping path outranks the rest, since it has a code of its own. */
+export function rejectProblems(code: ErrorCode, file: string, problems: Problem[]): never {
+  const errors = problems.toSorted((a, b) => a.line - b.line || a.column - b.column);
+  const escape = errors.find((problem) => problem.code === 'path_outside_root');
+  const first = escape ?? errors[0];
+  const more = errors.length > 1 ? ` (${errors.length} problems in all)` : '';
+  throw new OwlError(
+    escape ? 'path_outside_root' : code,
+    `${file}:${first?.line ?? 1}: ${first?.message ?? ''}${more}`,
+    {
+      fix: escape
+        ? undefined
+        : `Correct ${file} at line ${[...new Set(errors.map(({ line }) => line))].slice(0, 10).join(', ')}.`,
+      details: { file, errors },
+    },
+  );
+}
