@@ -1,5 +1,6 @@
 // Turns each schema into its TypeScript type and a validator, so that no command pays for compiling one.
 import { readdirSync, readFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import { Ajv } from 'ajv';
 import standalone from 'ajv/dist/standalone/index.js';
 import fs from 'fs-extra';
@@ -21,13 +22,15 @@ const ajv = new Ajv({
   code: { source: true, esm: true },
 });
 
+/** Authors' `x-` keys would add an index signature to a type, which hides a mistyped key from the compiler. */
+function withoutExtensions(file: string): JSONSchema {
+  const text = readFileSync(`schemas/${basename(file)}`, 'utf8');
+  return JSON.parse(text, (key, value: unknown) => (key === 'patternProperties' ? undefined : value)) as JSONSchema;
+}
+
 for (const { name, schema } of schemas) {
-  // Authors' `x-` keys would otherwise add an index signature, which hides a mistyped key from the compiler.
-  const closed = JSON.parse(
-    JSON.stringify(schema, (key, value: unknown) => (key === 'patternProperties' ? undefined : value)),
-  ) as JSONSchema;
-  const types = await compile(closed, name, {
-    cwd: 'schemas',
+  const types = await compile(withoutExtensions(`${name}.json`), name, {
+    $refOptions: { resolve: { file: { read: ({ url }: { url: string }) => withoutExtensions(url) } } },
     bannerComment: '',
     format: false,
     ignoreMinAndMaxItems: true,

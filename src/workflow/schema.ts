@@ -7,7 +7,7 @@ import { parseYaml, type YamlSource } from './yaml.js';
 export type Validator<T> = ((data: unknown) => data is T) & { errors?: ErrorObject[] | null };
 
 export interface Checked<T> extends Omit<YamlSource, 'value'> {
-  /** Undefined when there are problems. */
+  /** Undefined when the text does not fit the schema. */
   value: T | undefined;
 }
 

@@ -1,0 +1,137 @@
+import {
+  type AnyActorRef,
+  type AnyMachineSnapshot,
+  type AnyStateMachine,
+  createActor,
+  createMachine,
+  type Snapshot as ActorSnapshot,
+} from 'xstate';
+import { OwlError } from '../errors.js';
+import type { Workflow } from '../workflow/workflow.js';
+import { actions } from './actions.js';
+import { compileWorkflow } from './compile.js';
+import type { MachineDefinition } from './definition.js';
+import { guards } from './guards.js';
+import { explainRefusal, type Objection } from './refusal.js';
+import type { Snapshot, TaskEvent } from './state.js';
+
+const compiled = new WeakMap<Workflow, { definition: MachineDefinition; machine: AnyStateMachine }>();
+
+function compiledOf(workflow: Workflow) {
+  let entry = compiled.get(workflow);
+  if (!entry) {
+    const definition = compileWorkflow(workflow);
+    entry = { definition, machine: createMachine(definition as never, { guards, actions } as never) };
+    compiled.set(workflow, entry);
+  }
+  return entry;
+}
+
+/** A task as it is stored, with its children to any depth. A task without a snapshot is new. */
+export interface Family {
+  workflow: Workflow;
+  snapshot?: Snapshot;
+  children?: Map<string, Family>;
+}
+
+/** XState's persisted form of a family, in which each child is an actor that its parent spawned. */
+function persisted({ snapshot, children }: Family): ActorSnapshot<unknown> | undefined {
+  const spawned = [...(children ?? [])].map(
+    ([id, child]) => [id, { src: compiledOf(child.workflow).machine, snapshot: persisted(child) }] as const,
+  );
+  return snapshot && ({ ...snapshot, children: Object.fromEntries(spawned) } as never);
+}
+
+/** A running machine for one task. */
+export class TaskActor {
+  /** The events that it has taken since it was restored, those sent by its parent included. */
+  readonly taken: TaskEvent[] = [];
+  readonly children = new Map<string, TaskActor>();
+  private seen: AnyMachineSnapshot;
+
+  private constructor(
+    private readonly workflow: Workflow,
+    private readonly ref: AnyActorRef,
+    family: Family,
+    byRef: Map<unknown, TaskActor>,
+  ) {
+    this.seen = this.live();
+    byRef.set(ref, this);
+    for (const [id, child] of family.children ?? []) {
+      this.children.set(
+        id,
+        new TaskActor(
+          child.workflow,
+          (this.seen.children as Record<string, AnyActorRef>)[id] as AnyActorRef,
+          child,
+          byRef,
+        ),
+      );
+    }
+  }
+
+  static restore(family: Family): TaskActor {
+    const byRef = new Map<unknown, TaskActor>();
+    const ref = createActor(compiledOf(family.workflow).machine, {
+      snapshot: persisted(family),
+      inspect(report) {
+        if (report.type === '@xstate.snapshot') byRef.get(report.actorRef)?.note(report.event as TaskEvent);
+      },
+    });
+    // Without a listener, XState throws an actor's error from a timer. `live` reports it at once instead.
+    ref.subscribe({ error: () => undefined });
+    ref.start();
+    return new TaskActor(family.workflow, ref, family, byRef);
+  }
+
+  private note(event: TaskEvent): void {
+    const now = this.ref.getSnapshot() as AnyMachineSnapshot;
+    if (now !== this.seen) this.taken.push(event);
+    this.seen = now;
+  }
+
+  private live(): AnyMachineSnapshot {
+    const snapshot = this.ref.getSnapshot() as AnyMachineSnapshot;
+    if (snapshot.status !== 'error') return snapshot;
+    throw new OwlError(
+      'task_damaged',
+      `The task's state does not fit its workflow: ${(snapshot.error as Error).message}`,
+    );
+  }
+
+  /** The persisted snapshot, without children. */
+  get snapshot(): Snapshot {
+    const { value, context } = this.live() as unknown as Snapshot;
+    return { status: 'active', value, context, historyValue: {}, children: {} };
+  }
+
+  objection(event: TaskEvent): Objection | undefined {
+    return this.live().can(event) ? undefined : this.explain(event);
+  }
+
+  /** Sends an event. XState ignores one that it cannot take, so this says why. */
+  send(event: TaskEvent): Objection | undefined {
+    const before = this.live();
+    this.ref.send(event);
+    return this.live() === before ? this.explain(event) : undefined;
+  }
+
+  private explain(event: TaskEvent): Objection {
+    return explainRefusal(this.workflow, compiledOf(this.workflow).definition, this.snapshot, event);
+  }
+
+  /** Restoring a child tells its parent nothing, so each parent is sent what changed since its last logged event. */
+  catchUp(stamp: Pick<TaskEvent, 'at' | 'by' | 'via'>): void {
+    const { children: logged = {}, child_reopenings = {} } = this.snapshot.context;
+    const event: TaskEvent = { type: 'children.changed', ...stamp, children: {} };
+    for (const id of Object.keys(logged)) if (!this.children.has(id)) event.children[id] = null;
+    for (const [id, child] of this.children) {
+      if (child.workflow.kind === 'composite_task') child.catchUp(stamp);
+      const { value, context } = child.snapshot;
+      const reopened = context.reopenings !== undefined && context.reopenings !== child_reopenings[id];
+      if (reopened) (event.reopenings ??= {})[id] = context.reopenings ?? 0;
+      if (reopened || value.task !== logged[id]) event.children[id] = value.task;
+    }
+    if (Object.keys(event.children).length > 0) this.send(event);
+  }
+}

@@ -1,0 +1,198 @@
+import { type Step, vouchesForCode, type Workflow } from '../workflow/workflow.js';
+import type { ActionCall } from './actions.js';
+import type { Frame, StateDefinition, Transition } from './definition.js';
+import type { Reset } from './repair-updates.js';
+import type { RuleCall } from './rules.js';
+import type { StepStatus } from './state.js';
+
+export function resetOf(steps: string[], workflow: Workflow): Reset {
+  return { steps, unarchives: steps.some((id) => workflow.steps.get(id)?.action === 'archive') };
+}
+
+/** For each artifact that a step builds on and does not write itself, the earlier steps that create it. */
+export function sourcesOf(step: Step, workflow: Workflow): Record<string, string[]> {
+  const sources: Record<string, string[]> = {};
+  for (const id of step.ancestors) {
+    for (const key of workflow.steps.get(id)?.creates ?? [])
+      if (!step.creates.includes(key)) (sources[key] ??= []).push(id);
+  }
+  return sources;
+}
+
+const only = <T>(condition: unknown, ...items: T[]): T[] => (condition ? items : []);
+
+/**
+ * One step's region. Every result lands in the passing state `deciding`, whose transitions are the only way to
+ * `done`: so no command can finish a step that has a gate without evidence.
+ */
+export function compileStep(definition: Step, workflow: Workflow, frame: Frame): StateDefinition {
+  const { id: step, gates, ancestors, descendants, action, goto, when } = definition;
+  const budget = workflow.definition.budget ?? {};
+  const of = { step };
+  const gated = { step, gates };
+  const limits = { step, max_attempts: definition.max_attempts, no_progress: definition.no_progress, budget };
+  const prerequisites = { ancestors, children: definition.requires_children };
+  const creators = workflow.artifacts.get(when?.artifact ?? '')?.creators.filter((id) => ancestors.includes(id)) ?? [];
+  const condition = { ...prerequisites, when: when ?? {}, creators };
+  const onward = resetOf([step, ...descendants], workflow);
+  const repaired = goto === step ? descendants : [goto, ...(workflow.steps.get(goto)?.descendants ?? [])];
+  const route: ActionCall = { type: 'route', params: { step, goto, later: resetOf(repaired, workflow) } };
+  const hasJudge = gates.some(({ kind }) => kind === 'judge');
+  const hasPerson = hasJudge || gates.some(({ kind }) => kind === 'approve');
+
+  const live: RuleCall[] = [{ type: 'notClosed' }, { type: 'notAbandoned' }];
+  const inTurn: RuleCall[] = [...live, { type: 'requiresMet', params: { step, ancestors } }, { type: 'notWaiting' }];
+  const sound: RuleCall[] = [
+    ...inTurn,
+    ...only<RuleCall>(action === 'archive' && workflow.kind === 'composite_task', { type: 'noOpenChildren' }),
+    { type: 'noDrift', params: { sources: sourcesOf(definition, workflow) } },
+  ];
+  const checked: RuleCall[] = [
+    ...sound,
+    { type: 'artifactsValid' },
+    { type: 'inScope', params: of },
+    ...only<RuleCall>(
+      gates.length,
+      { type: 'checksConfigured', params: gated },
+      { type: 'rewritten', params: gated },
+      { type: 'commandsRan', params: gated },
+    ),
+  ];
+  const unchanged: RuleCall[] = [
+    ...sound,
+    { type: 'workUnchanged', params: { step, code: vouchesForCode(definition) } },
+  ];
+  const decided: RuleCall[] = [...unchanged, { type: 'isPendingGate', params: gated }];
+
+  const command = (target: string | undefined, rules: RuleCall[], ...actions: ActionCall[]): Transition => ({
+    ...(target && { target }),
+    guard: { type: 'allows', params: { step, rules } },
+    actions: [...frame.before, ...actions, ...frame.after],
+  });
+  const submit = (vouched: boolean) =>
+    command('deciding', checked, { type: 'submit', params: { ...gated, ...limits, vouched } });
+  const waive = (target?: string) =>
+    command(target, [...inTurn, { type: 'hasWaivable', params: of }, { type: 'artifactsValid' }], {
+      type: 'waive',
+      params: limits,
+    });
+  const handIn = submit(false);
+  const accept = submit(action !== 'commit');
+  const giveUp = command('deciding', inTurn, { type: 'giveUp', params: limits });
+  const reopen = command('pending', live, { type: 'reopen', params: { step, later: onward } });
+  const atWork: StateDefinition['on'] = {
+    'step.submitted': handIn,
+    'step.accepted': handIn,
+    'step.failed': giveUp,
+    'step.waived': waive(),
+    'step.retried': command(undefined, live, { type: 'retry', params: limits }),
+    ...(definition.optional && {
+      'step.skipped': command('skipped', [...inTurn, { type: 'notStrayed', params: of }], { type: 'skip', params: of }),
+    }),
+  };
+  const handedIn: StateDefinition['on'] = {
+    'step.submitted': handIn,
+    'step.accepted': accept,
+    'step.reopened': reopen,
+  };
+
+  const reset: Transition = { guard: { type: 'wasReset', params: of }, target: 'pending' };
+  const skipIfFalse = only<Transition>(when, {
+    guard: { type: 'conditionFalse', params: condition },
+    target: 'skipped',
+    actions: [{ type: 'skipByCondition', params: of }],
+  });
+  const stopIfSpent = only<Transition>(workflow.definition.budget, {
+    guard: { type: 'budgetSpent', params: budget },
+    target: 'stopped',
+    actions: [{ type: 'stopForBudget', params: of }],
+  });
+
+  const states: Partial<Record<StepStatus, StateDefinition>> = {
+    pending: { always: [...skipIfFalse, { guard: { type: 'unblocked', params: prerequisites }, target: 'ready' }] },
+    ready: {
+      always: [
+        reset,
+        { guard: { type: 'blocked', params: prerequisites }, target: 'pending' },
+        ...skipIfFalse,
+        ...stopIfSpent,
+      ],
+      on: { ...atWork, 'step.started': command('running', sound, { type: 'start', params: of }) },
+    },
+    running: {
+      always: [reset, ...stopIfSpent],
+      on: { ...atWork, 'step.started': command(undefined, sound, { type: 'start', params: of }) },
+    },
+    ...(hasJudge && {
+      judging: {
+        always: [reset],
+        on: {
+          ...handedIn,
+          'step.failed': giveUp,
+          'step.judged': command('deciding', decided, { type: 'judge', params: limits }),
+        },
+      },
+    }),
+    ...(hasPerson && {
+      awaiting_approval: {
+        always: [reset],
+        on: {
+          ...handedIn,
+          'step.approved': command('deciding', decided, { type: 'approve', params: of }),
+          'step.rejected': command('deciding', live, { type: 'reject', params: of }),
+        },
+      },
+    }),
+    ...(action && {
+      acting: {
+        always: [reset],
+        on: {
+          ...handedIn,
+          'step.acted': command('done', unchanged, { type: 'act', params: { step, archives: action === 'archive' } }),
+        },
+      },
+    }),
+    done: { always: [reset], on: { 'step.accepted': accept, 'step.reopened': reopen } },
+    ...((definition.optional || when) && {
+      skipped: {
+        always: [
+          reset,
+          ...only<Transition>(when, {
+            guard: { type: 'conditionNowTrue', params: { ...condition, step } },
+            target: 'pending',
+            actions: [{ type: 'resetSteps', params: onward }],
+          }),
+        ],
+        on: { 'step.reopened': reopen },
+      },
+    }),
+    stopped: {
+      on: {
+        'step.retried': command('pending', live, { type: 'retry', params: limits }, route),
+        'step.waived': waive('pending'),
+        'step.accepted': handIn,
+      },
+    },
+  };
+  const deciding: Transition[] = [
+    { guard: { type: 'atLimit', params: of }, target: 'stopped' },
+    ...only<Transition>(goto === step, {
+      guard: { type: 'failedAtWork', params: of },
+      target: 'running',
+      actions: [route, ...frame.after],
+    }),
+    { guard: { type: 'failed', params: of }, target: 'pending', actions: [route, ...frame.after] },
+    ...only<Transition>(hasJudge, { guard: { type: 'needsJudge', params: gated }, target: 'judging' }),
+    ...only<Transition>(hasPerson, { guard: { type: 'needsPerson', params: gated }, target: 'awaiting_approval' }),
+    { target: action ? 'acting' : 'done' },
+  ];
+  const entered = Object.entries(states).map(([status, state]): [string, StateDefinition] => [
+    status,
+    { entry: [{ type: 'enter', params: { step, status: status as StepStatus } }], ...state },
+  ]);
+  return {
+    description: definition.title,
+    initial: 'pending',
+    states: { ...Object.fromEntries(entered), deciding: { always: deciding } },
+  };
+}

@@ -1,0 +1,70 @@
+import { type Workflow, worksOnCode } from '../workflow/workflow.js';
+import type { ActionCall } from './actions.js';
+import { compileStep, resetOf } from './compile-step.js';
+import type { Frame, MachineDefinition, StateDefinition, Transition } from './definition.js';
+import type { RuleCall } from './rules.js';
+
+/** Turns a workflow into an XState definition: one region for the task, and one for each step. */
+export function compileWorkflow(workflow: Workflow): MachineDefinition {
+  const steps = [...workflow.steps.values()];
+  const observe: ActionCall = { type: 'observe', params: { coders: steps.filter(worksOnCode).map(({ id }) => id) } };
+  const lead: ActionCall[] = workflow.kind === 'composite_task' ? [{ type: 'leadChildren' }] : [];
+  const frame = { before: [observe], after: lead };
+  return {
+    id: workflow.id,
+    type: 'parallel',
+    context: {
+      inputs: {},
+      spent: { attempts: 0, ms: 0 },
+      checks: {},
+      artifacts: {},
+      steps: Object.fromEntries(steps.map(({ id }) => [id, {}])),
+    },
+    states: {
+      task: compileTask(workflow, frame),
+      steps: {
+        type: 'parallel',
+        states: Object.fromEntries(steps.map((step) => [step.id, compileStep(step, workflow, frame)])),
+      },
+    },
+  };
+}
+
+function compileTask(workflow: Workflow, frame: Frame): StateDefinition {
+  const command = (rules: RuleCall[], actions: ActionCall[], target?: string): Transition => ({
+    ...(target && { target }),
+    guard: { type: 'allows', params: { rules } },
+    actions: [...frame.before, ...actions, ...frame.after],
+  });
+  const held = [...workflow.steps.values()]
+    .filter((step) => step.requires_children)
+    .flatMap((step) => [step.id, ...step.descendants]);
+  const notClosed: RuleCall = { type: 'notClosed' };
+  return {
+    initial: 'open',
+    on: {
+      'task.created': command([{ type: 'notCreated' }], [{ type: 'create' }]),
+      'task.updated': command([notClosed], []),
+      'task.repaired': command([], []),
+      'task.archived': command(
+        [{ type: 'notArchived' }, { type: 'noOpenChildren' }, { type: 'finished' }, { type: 'movesWithParent' }],
+        [{ type: 'archive' }],
+      ),
+      'task.unarchived': command([{ type: 'isArchived' }], [{ type: 'unarchive' }]),
+      ...(workflow.kind === 'composite_task' && {
+        'children.changed': command(
+          [notClosed],
+          [{ type: 'noteChildren', params: { held: resetOf([...new Set(held)], workflow) } }],
+        ),
+      }),
+    },
+    states: {
+      open: {
+        always: [{ guard: { type: 'allSettled' }, target: 'done' }],
+        on: { 'task.abandoned': command([], [{ type: 'abandon' }], 'abandoned') },
+      },
+      done: { always: [{ guard: { type: 'someUnsettled' }, target: 'open', actions: [{ type: 'revive' }] }] },
+      abandoned: { on: { 'task.reopened': command([notClosed], [{ type: 'revive' }], 'open') } },
+    },
+  };
+}

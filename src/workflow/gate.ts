@@ -1,0 +1,83 @@
+import type { GateDefinition, StepDefinition } from '../generated/workflow.js';
+
+export interface CommandGate {
+  kind: 'command';
+  check?: string;
+  run?: string[];
+  expect: 'pass' | 'fail';
+  timeout: number;
+  /** Set where the gate repeats earlier steps' gates before a commit: it runs only if the code changed since. */
+  repeats?: { step: string; gate: number }[];
+}
+
+export type Gate =
+  | CommandGate
+  | { kind: 'artifact'; artifact: string; field: string; in: string[] }
+  | { kind: 'judge'; criteria: string }
+  | { kind: 'approve'; question: string };
+
+export const gateClasses = {
+  command: 'mechanical',
+  artifact: 'mechanical',
+  judge: 'judgment',
+  approve: 'human',
+} as const;
+
+const ranks = { command: 0, artifact: 0, judge: 1, approve: 2 };
+
+/** A step's gates in the order of running: nobody is asked to judge or approve what a program would refuse. */
+export function gatesOf(step: StepDefinition): Gate[] {
+  return (step.gates ?? []).map(buildGate).sort((a, b) => ranks[a.kind] - ranks[b.kind]);
+}
+
+function buildGate(gate: GateDefinition): Gate {
+  if (gate.judge) return { kind: 'judge', criteria: gate.judge };
+  if (gate.approve) return { kind: 'approve', question: gate.approve };
+  if (gate.artifact)
+    return { kind: 'artifact', artifact: gate.artifact, field: gate.field ?? '', in: (gate.in ?? []).map(String) };
+  const command = gate.check ? { check: gate.check } : { run: gate.run?.map(String) };
+  return { kind: 'command', ...command, expect: gate.expect ?? 'pass', timeout: gate.timeout ?? 900 };
+}
+
+/** One gate for each distinct command that passed before a commit step, unless that step runs it anyway. */
+export function recheckGates(
+  step: { ancestors: string[]; gates: Gate[] },
+  steps: Map<string, { gates: Gate[] }>,
+): CommandGate[] {
+  const identity = (gate: Gate) =>
+    gate.kind === 'command' && gate.expect === 'pass' ? JSON.stringify(gate.check ?? gate.run) : undefined;
+  const own = new Set(step.gates.map(identity));
+  const found = new Map<string, CommandGate>();
+  for (const id of step.ancestors.toReversed()) {
+    steps.get(id)?.gates.forEach((gate, position) => {
+      const key = identity(gate);
+      if (!key || own.has(key) || gate.kind !== 'command') return;
+      const earlier = found.get(key);
+      const repeats = [...(earlier?.repeats ?? []), { step: id, gate: position }];
+      found.set(key, { ...gate, timeout: Math.max(gate.timeout, earlier?.timeout ?? 0), repeats });
+    });
+  }
+  return [...found.values()];
+}
+
+export function describeGate(gate: Gate): string {
+  switch (gate.kind) {
+    case 'command': {
+      const command = gate.check ? `check ${gate.check}` : `run ${showArgv(gate.run ?? [])}`;
+      return (
+        command + (gate.expect === 'fail' ? ', which must fail' : '') + (gate.repeats ? ', if the code changed' : '')
+      );
+    }
+    case 'artifact':
+      return `${gate.artifact}.${gate.field} is ${gate.in.join(' or ')}`;
+    case 'judge':
+      return gate.criteria;
+    case 'approve':
+      return gate.question;
+  }
+}
+
+/** An argv as a POSIX shell would need it typed. */
+export function showArgv(argv: readonly string[]): string {
+  return argv.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`)).join(' ');
+}
