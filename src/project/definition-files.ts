@@ -1,0 +1,40 @@
+import { OwlError } from '../errors.js';
+import { tidyPath } from '../workflow/path-template.js';
+import type { Finding, Path } from '../workflow/problem.js';
+import { inside } from './containment.js';
+import { readText } from './files.js';
+import type { DefinitionFile } from './registry.js';
+
+/** Files that will be written beside a definition, by their relative path, so that it is checked before any is. */
+export type Unsaved = Record<string, string>;
+
+/** The text of a file that a definition names, or what is wrong with the name. */
+export function readBeside(
+  folder: string,
+  name: string,
+  path: Path,
+  unsaved: Unsaved,
+  limit: number,
+): string | Finding {
+  try {
+    const file = inside(folder, tidyPath(name));
+    const text = Object.hasOwn(unsaved, tidyPath(name)) ? unsaved[tidyPath(name)] : readText(file, limit);
+    return text?.replaceAll('\r\n', '\n') ?? { code: 'file_not_found', path, message: `There is no file ${file}.` };
+  } catch (error) {
+    if (error instanceof OwlError && error.code !== 'limit_exceeded')
+      return { code: error.code, path, message: error.message };
+    throw error;
+  }
+}
+
+export function idMismatch(file: DefinitionFile, id: string): Finding[] {
+  return !file.id || id === file.id
+    ? []
+    : [
+        {
+          code: 'id_mismatch',
+          path: ['id'],
+          message: `The id is "${id}", and must be "${file.id}", under which it is registered.`,
+        },
+      ];
+}

@@ -1,0 +1,47 @@
+import { dirname } from 'node:path';
+import type { Pin } from '../generated/pin.js';
+import type { WorkflowDefinition } from '../generated/workflow.js';
+import { hashText } from '../hash.js';
+import { limits } from '../limits.js';
+import type { PromptSource } from '../workflow/check-references.js';
+import { tidyPath } from '../workflow/path-template.js';
+import { inside } from './containment.js';
+import { readText } from './files.js';
+import type { Project } from './project.js';
+
+function sourceIn(
+  definition: WorkflowDefinition | undefined,
+  stepId: string,
+  variant: string | undefined,
+): PromptSource | undefined {
+  const step = definition?.steps.find(({ id }) => id === stepId);
+  const chosen = variant === undefined ? step : step?.variants?.[variant];
+  return chosen && (chosen.context ?? chosen.context_file) === undefined ? step : chosen;
+}
+
+/** A step's prompt as it is today. Where the workflow or the file is gone or broken, the pinned one serves. */
+export async function readPrompt(
+  project: Project,
+  pin: Pin,
+  step: string,
+  variant: string | undefined,
+): Promise<string> {
+  const path = inside(project.roles.control, pin.source);
+  const text = readText(path, limits.definitionBytes);
+  const edited = text !== undefined && hashText(text) !== pin.source_hash;
+  const live = edited ? sourceIn(await parseLeniently(text), step, variant) : undefined;
+  const pinned = sourceIn(pin.definition, step, variant);
+  const read = (source: PromptSource | undefined) =>
+    source?.context_file
+      ? readText(inside(dirname(path), tidyPath(source.context_file)), limits.definitionBytes)
+      : source?.context;
+  return (read(live) ?? read(pinned) ?? pin.prompts[pinned?.context_file ?? ''] ?? '').replaceAll('\r\n', '\n').trim();
+}
+
+async function parseLeniently(text: string): Promise<WorkflowDefinition | undefined> {
+  const [{ readDocument }, { validate }] = await Promise.all([
+    import('../workflow/schema.js'),
+    import('../generated/workflow-validator.js'),
+  ]);
+  return readDocument(text, validate).value;
+}

@@ -1,0 +1,101 @@
+import { dirname } from 'node:path';
+import { coveredArtifacts } from '../artifact/type.js';
+import { OwlError } from '../errors.js';
+import type { Pin } from '../generated/pin.js';
+import type { WorkflowDefinition } from '../generated/workflow.js';
+import { hashText } from '../hash.js';
+import { limits } from '../limits.js';
+import { promptsOf, unknownName } from '../workflow/check-references.js';
+import { escapes, expandPath } from '../workflow/path-template.js';
+import { type Finding, type Path, rejectProblems } from '../workflow/problem.js';
+import { readWorkflow } from '../workflow/read.js';
+import { type LoadedType, loadArtifactType } from './artifact-types.js';
+import { inside } from './containment.js';
+import { idMismatch, readBeside, type Unsaved } from './definition-files.js';
+import type { Project } from './project.js';
+import { type DefinitionFile, Registry } from './registry.js';
+
+export interface LoadedWorkflow {
+  pin: Pin;
+  /** Makes the slower checks of its artifact types. */
+  verify: () => Promise<void>;
+}
+
+/** Checks a workflow with all that it names, and gathers what a task keeps of it. */
+export function loadWorkflow(project: Project, file: DefinitionFile, unsaved: Unsaved = {}): LoadedWorkflow {
+  const { value, problems, place } = readWorkflow(file.text, file.path);
+  const definition = value ?? rejectProblems('workflow_invalid', file.path, problems);
+  const findings = [...idMismatch(file, definition.id), ...checkLinks(project, definition)];
+
+  const prompts: Pin['prompts'] = {};
+  for (const { prompt, path } of definition.steps.flatMap((step, position) => promptsOf(step, ['steps', position]))) {
+    if (!prompt.context_file || escapes(prompt.context_file)) continue;
+    const text = readBeside(
+      dirname(file.path),
+      prompt.context_file,
+      [...path, 'context_file'],
+      unsaved,
+      limits.definitionBytes,
+    );
+    if (typeof text === 'string') prompts[prompt.context_file] = text;
+    else findings.push(text);
+  }
+
+  const registry = new Registry(project, 'artifacts');
+  const types = new Map<string, LoadedType>();
+  for (const [key, { type: id }] of Object.entries(definition.artifacts ?? {})) {
+    const path = ['artifacts', key, 'type'];
+    findings.push(...unknownName('unknown_artifact_type', path, 'artifact type', id, registry.entries.keys()));
+    if (!registry.entries.has(id)) continue;
+    const type = types.get(id) ?? loadArtifactType(registry.read(id));
+    types.set(id, type);
+    for (const covered of coveredArtifacts(type)) {
+      findings.push(
+        ...unknownName(
+          'unknown_artifact',
+          path,
+          `artifact, which the type ${id} covers, named`,
+          covered,
+          Object.keys(definition.artifacts ?? {}),
+        ),
+      );
+    }
+  }
+
+  if (problems.length || findings.length)
+    rejectProblems('workflow_invalid', file.path, [...problems, ...findings.map(place)]);
+  const pinned = [...types].map(([id, { verify, ...type }]) => [id, type] as const);
+  return {
+    pin: {
+      format: 1,
+      source: file.source,
+      source_hash: hashText(file.text),
+      definition,
+      types: Object.fromEntries(pinned),
+      prompts,
+    },
+    async verify() {
+      for (const type of types.values()) await type.verify();
+    },
+  };
+}
+
+/** Finds the paths that leave their role through a link that exists today. */
+function* checkLinks({ roles }: Project, { artifacts = {}, publishes = [] }: WorkflowDefinition): Generator<Finding> {
+  const paths: [folder: string, template: string | undefined, at: Path][] = [
+    ...Object.entries(artifacts).map(([key, { storage }]): [string, string | undefined, Path] => [
+      roles[storage?.role ?? 'tasks'],
+      storage?.path,
+      ['artifacts', key, 'storage'],
+    ]),
+    ...publishes.map(({ to }, position): [string, string, Path] => [roles.docs, to, ['publishes', position, 'to']]),
+  ];
+  for (const [folder, template, path] of paths) {
+    try {
+      if (template && !escapes(template)) inside(folder, expandPath(template, { id: '<task>', slug: '<slug>' }));
+    } catch (error) {
+      if (!(error instanceof OwlError)) throw error;
+      yield { code: error.code, path, message: error.message };
+    }
+  }
+}

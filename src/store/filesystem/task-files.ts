@@ -1,0 +1,87 @@
+import { join } from 'node:path';
+import { OwlError } from '../../errors.js';
+import type { TaskRecord } from '../../generated/task.js';
+import { inside } from '../../project/containment.js';
+import { readText } from '../../project/files.js';
+import { parseYaml } from '../../workflow/yaml.js';
+import { FORMAT, type LoggedEvent, stateHash } from '../record.js';
+import type { TaskChange } from '../store.js';
+import { LOG_FILE, type Place, RECORD_FILE } from './layout.js';
+
+export function damaged(id: string, file: string, reason: string, line = 1): OwlError {
+  return new OwlError('task_damaged', `${id} is damaged: ${file}:${line}: ${reason}`, {
+    details: { task_id: id, file, line },
+  });
+}
+
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+function readStored(id: string, file: string): string {
+  try {
+    const text = readText(file);
+    if (text !== undefined) return text;
+  } catch (error) {
+    throw error instanceof OwlError ? damaged(id, file, error.message) : error;
+  }
+  throw damaged(id, file, 'the file is missing.');
+}
+
+export function logLines({ id, folder }: Place): string[] {
+  return readStored(id, join(folder, LOG_FILE))
+    .split('\n')
+    .filter((line) => line.length > 1);
+}
+
+/** Reads a record, and checks that it is the one to which its log leads. */
+export function readRecord(place: Place): TaskRecord {
+  const { id, folder } = place;
+  const file = join(folder, RECORD_FILE);
+  const text = readStored(id, file);
+  // A formatter may have saved the JSON as other YAML.
+  const record = (parseJson(text) ?? parseYaml(text).value) as Partial<TaskRecord> | undefined;
+  if (Number(record?.format) > FORMAT)
+    throw new OwlError('format_too_new', `${file} has format ${String(record?.format)}, and this Owl reads ${FORMAT}.`);
+  if (!record?.last_event || record.id !== id) {
+    const conflict = text.split('\n').findIndex((line) => line.startsWith('<<<<<<<'));
+    throw conflict < 0
+      ? damaged(id, file, "it is not this task's record.")
+      : damaged(id, file, 'it has a merge conflict.', conflict + 1);
+  }
+  const lines = logLines(place);
+  const last = parseJson(lines.at(-1) ?? '') as LoggedEvent | undefined;
+  if (
+    lines.length !== record.last_event.seq ||
+    last?.id !== record.last_event.id ||
+    last.state !== stateHash(record as TaskRecord)
+  ) {
+    throw damaged(id, file, `it does not agree with ${LOG_FILE}. One of them was edited or merged.`);
+  }
+  return record as TaskRecord;
+}
+
+export function readEvents(place: Place): LoggedEvent[] {
+  return logLines(place).map((line, position) => {
+    const event = parseJson(line) as LoggedEvent | undefined;
+    if (!event?.type) throw damaged(place.id, join(place.folder, LOG_FILE), 'the line is not an event.', position + 1);
+    return event;
+  });
+}
+
+/** What a change writes to the record, and adds to the log. */
+export function render(folder: string, { record, events }: TaskChange) {
+  const log = inside(folder, LOG_FILE);
+  const earlier = readText(log) ?? '';
+  const added =
+    (earlier && !earlier.endsWith('\n') ? '\n' : '') + events.map((event) => `${JSON.stringify(event)}\n`).join('');
+  return {
+    write: { path: inside(folder, RECORD_FILE), text: `${JSON.stringify(record, null, 2)}\n` },
+    append: { path: log, text: added },
+    earlier,
+  };
+}

@@ -1,0 +1,63 @@
+import type { Pin } from '../generated/pin.js';
+import type { TaskRecord } from '../generated/task.js';
+import type { OwlError } from '../errors.js';
+import type { LoggedEvent, TaskRow } from './record.js';
+
+export interface StoredTask {
+  record: TaskRecord;
+  /** Where its artifacts are. */
+  folder: string;
+}
+
+/** New events of one task, and its record after them. */
+export interface TaskChange {
+  record: TaskRecord;
+  events: LoggedEvent[];
+}
+
+export interface Claim {
+  task_id: string;
+  /** Only the holder has the token itself. */
+  token_hash: string;
+  by: string;
+  ttl_seconds: number;
+  expires_at: string;
+}
+
+export interface Listing {
+  rows: TaskRow[];
+  damaged: { task_id: string; error: OwlError }[];
+}
+
+/** All that is put into a transaction takes effect when its work returns, or none of it does. */
+export interface Transaction {
+  save(change: TaskChange): void;
+  pin(hash: string, pin: Pin): void;
+  /** Writes a file of the project, such as a published document. */
+  write(path: string, text: string): void;
+}
+
+export interface TaskStore {
+  /** The ids that start with `prefix`, or just the one that equals it. */
+  find(prefix: string): Promise<string[]>;
+  /** Throws `task_not_found`, or `task_damaged` if the record and its log disagree. */
+  load(id: string): Promise<StoredTask>;
+  events(id: string): Promise<LoggedEvent[]>;
+  list(options?: { fresh?: boolean }): Promise<Listing>;
+  pinned(hash: string): Promise<Pin | undefined>;
+
+  /** Runs `work` while nothing else changes the tasks that it loads. */
+  transact<T>(work: (transaction: Transaction) => Promise<T>): Promise<T>;
+  /** The files of the project that saving `change` would leave, with their texts. */
+  preview(change: TaskChange): Promise<Map<string, string>>;
+  /** Every file or folder of the project that holds or held this task's state. */
+  pathsOf(task: StoredTask): string[];
+
+  claim(id: string): Promise<Claim | undefined>;
+  claims(): Promise<Claim[]>;
+  /** Replaces a task's claim by what `decide` returns, with no other change in between. */
+  changeClaim(id: string, decide: (present: Claim | undefined) => Claim | undefined): Promise<void>;
+
+  report(id: string, step: string): Promise<{ path: string; body: string | undefined }>;
+  saveReport(id: string, step: string, body: string): Promise<string>;
+}

@@ -1,0 +1,84 @@
+import { type ChildProcess, spawn, spawnSync, type SpawnOptions } from 'node:child_process';
+import crossSpawn from 'cross-spawn';
+
+const GRACE_MS = 2000;
+const windows = process.platform === 'win32';
+
+export interface Ending {
+  ending: 'exited' | 'killed' | 'timed_out' | 'not_started';
+  exit_code: number | null;
+  /** Why it did not start. */
+  error?: string;
+}
+
+/** Runs a program, with no shell, in a process group that is gone when this returns or when Owl dies. */
+export function runGroup(
+  [program = '', ...args]: string[],
+  options: SpawnOptions,
+  timeoutMs: number,
+  started?: (child: ChildProcess) => void,
+): Promise<Ending> {
+  return new Promise((resolve) => {
+    const failed = (error: Error) => resolve({ ending: 'not_started', exit_code: null, error: error.message });
+    let child: ChildProcess;
+    try {
+      child = crossSpawn(program, args, { ...options, detached: !windows, windowsHide: true });
+    } catch (error) {
+      return failed(error as Error);
+    }
+    child.on('error', failed);
+    const { pid } = child;
+    if (pid === undefined) return;
+    started?.(child);
+
+    const watchdog = windows ? undefined : watch(pid);
+    let strays: number[] | undefined;
+    let timer = setTimeout(() => {
+      strays = descendantsOf(pid);
+      signal(pid, strays, 'SIGTERM');
+      timer = setTimeout(() => signal(pid, strays, 'SIGKILL'), GRACE_MS);
+    }, timeoutMs);
+    child.on('exit', (code) => {
+      clearTimeout(timer);
+      if (!windows) signal(pid, strays, 'SIGKILL');
+      watchdog?.kill('SIGKILL');
+      resolve(
+        strays
+          ? { ending: 'timed_out', exit_code: null }
+          : { ending: code === null ? 'killed' : 'exited', exit_code: code },
+      );
+    });
+  });
+}
+
+/** Ends the group once Owl's end of a pipe closes, which the kernel does however Owl dies. */
+function watch(group: number): ChildProcess {
+  const watchdog = spawn('/bin/sh', ['-c', `read _; kill -s KILL -- -${group}`], {
+    detached: true,
+    stdio: ['pipe', 'ignore', 'ignore'],
+  });
+  return watchdog.on('error', () => undefined);
+}
+
+/** Finds also the descendants that have left the group. */
+function descendantsOf(root: number): number[] {
+  const table = windows
+    ? null
+    : (spawnSync('ps', ['-A', '-o', 'pid=', '-o', 'ppid='], { encoding: 'utf8' }).stdout as string | null);
+  const rows = (table ?? '').split('\n').map((line) => line.trim().split(/\s+/).map(Number));
+  const found = new Set([root]);
+  for (const parent of found) for (const [pid, ppid] of rows) if (pid && ppid === parent) found.add(pid);
+  found.delete(root);
+  return [...found];
+}
+
+function signal(group: number, strays: number[] | undefined, name: NodeJS.Signals): void {
+  if (windows) return void spawnSync('taskkill', ['/pid', String(group), '/t', '/f']);
+  for (const target of [-group, ...(strays ?? [])]) {
+    try {
+      process.kill(target, name);
+    } catch {
+      // It has ended already.
+    }
+  }
+}

@@ -1,0 +1,173 @@
+import { existsSync, mkdirSync, renameSync, rmSync, statSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { hashText } from '../hash.js';
+import type { Tree } from '../machine/state.js';
+import { namesIn } from '../project/files.js';
+import type { Repository } from '../project/repository.js';
+import { askGit, git, gitFault, headOf, splitZ, tryGit } from './git.js';
+import { stageTexts, withScratchIndex } from './scratch-index.js';
+
+/** These objects are a cache, so speed matters more than size or durability. */
+const QUICK = [
+  'core.looseCompression=0',
+  'core.fsync=none',
+  'core.splitIndex=false',
+  'core.safecrlf=false',
+  'core.hooksPath=/dev/null',
+].flatMap((setting) => ['-c', setting]);
+
+/**
+ * Hashes and compares states of a checkout, as git sees it but without Owl's own files. It writes nothing into `.git`:
+ * agents' sandboxes may keep that read-only, and untracked files do not belong there.
+ */
+export class WorkingTree {
+  private readonly env: NodeJS.ProcessEnv;
+
+  /** `state` holds git pathspecs for Owl's files. `cache` is a private folder. */
+  constructor(
+    readonly repository: Repository,
+    private readonly state: string[],
+    readonly cache: string,
+  ) {
+    const objects = join(repository.commonDir, 'objects');
+    mkdirSync(join(cache, 'objects'), { recursive: true });
+    this.env = {
+      GIT_OBJECT_DIRECTORY: join(cache, 'objects'),
+      GIT_ALTERNATE_OBJECT_DIRECTORIES: objects.includes(delimiter) ? JSON.stringify(objects) : objects,
+    };
+  }
+
+  /** The tree as it is, or as it would be with `texts` written. Undefined if git ignores the whole project. */
+  async snapshot(texts = new Map<string, string>()): Promise<Tree | undefined> {
+    const { folder } = this.repository;
+    const base = await this.base();
+    return withScratchIndex(this.cache, base.index, async (index) => {
+      // Another process has just replaced the base.
+      if (!existsSync(index)) return this.snapshot(texts);
+      const env = { ...this.env, GIT_INDEX_FILE: index };
+      const args = [
+        ...QUICK,
+        'add',
+        '--all',
+        '--verbose',
+        '--ignore-errors',
+        '--',
+        '.',
+        ...this.state.map((path) => `:(exclude)${path}`),
+      ];
+      const added = await tryGit(folder, args, { env });
+      // Status 1 is for paths that git passed over, such as an ignored folder or a nested repository with no commit.
+      if (added.status !== 0 && added.status !== 1) throw gitFault(args, added);
+      await stageTexts(this.repository, texts, env);
+      const hash = added.stdout || texts.size ? await this.write(env) : base.hash;
+      return hash ? { hash, head: base.head } : undefined;
+    });
+  }
+
+  private write(env: NodeJS.ProcessEnv): Promise<string | undefined> {
+    const { folder, prefix } = this.repository;
+    return prefix
+      ? askGit(folder, [...QUICK, 'write-tree', `--prefix=${prefix}`], { env })
+      : git(folder, [...QUICK, 'write-tree'], { env });
+  }
+
+  private async dropState(env: NodeJS.ProcessEnv): Promise<void> {
+    const { folder } = this.repository;
+    await git(
+      folder,
+      [...QUICK, 'rm', '-r', '--cached', '--force', '--quiet', '--ignore-unmatch', '--', ...this.state],
+      { env },
+    );
+  }
+
+  /** The user's index without Owl's files, kept until that index or HEAD changes. With it, many tasks cost nothing. */
+  private async base(): Promise<{ index: string; hash?: string; head?: string }> {
+    const { folder, gitDir } = this.repository;
+    const stamps = ['index', 'HEAD', 'logs/HEAD', 'reftable/tables.list'].map((name) => {
+      const stats = statSync(join(gitDir, name), { throwIfNoEntry: false });
+      return [stats?.ino, stats?.size, stats?.ctimeMs];
+    });
+    const checkout = `base-${hashText(folder)}-`;
+    const key = `${checkout}${hashText(JSON.stringify([stamps, this.state]))}`;
+    const earlier = namesIn(this.cache).filter((name) => name.startsWith(checkout));
+    const name =
+      earlier.find((candidate) => candidate.startsWith(key)) ??
+      (await withScratchIndex(this.cache, join(gitDir, 'index'), async (index) => {
+        const env = { ...this.env, GIT_INDEX_FILE: index };
+        const written = async () => {
+          await (existsSync(index) ? this.dropState(env) : git(folder, [...QUICK, 'read-tree', '--empty'], { env }));
+          // An index with a merge conflict has no tree. The next `git add` then reports its paths.
+          return this.write(env).catch(() => undefined);
+        };
+        const [head, hash] = await Promise.all([headOf(folder), written()]);
+        const made = `${key}.${hash ?? ''}.${head ?? ''}`;
+        renameSync(index, join(this.cache, made));
+        for (const old of earlier) rmSync(join(this.cache, old), { force: true });
+        return made;
+      }));
+    const [, hash, head] = name.split('.');
+    return { index: join(this.cache, name), hash: hash || undefined, head: head || undefined };
+  }
+
+  /** The tree of a commit, or the empty tree. */
+  ofCommit(commit: string | undefined): Promise<string> {
+    const { folder } = this.repository;
+    return withScratchIndex(this.cache, undefined, async (index) => {
+      const env = { ...this.env, GIT_INDEX_FILE: index };
+      await tryGit(folder, [...QUICK, 'read-tree', commit ?? '--empty'], { env });
+      await this.dropState(env);
+      return (await this.write(env)) ?? git(folder, ['mktree'], { env, input: '' });
+    });
+  }
+
+  /** A tree that can be read here. One that was taken in another clone is stood in for by its commit. */
+  async available(tree: Tree): Promise<string> {
+    const found = await askGit(this.repository.folder, ['cat-file', '-e', tree.hash], { env: this.env });
+    return found === undefined ? this.ofCommit(tree.head) : tree.hash;
+  }
+
+  private async compare(
+    from: Tree,
+    to: Tree,
+    format: string[],
+    paths: string[] = [],
+    maxBytes = Infinity,
+  ): Promise<string> {
+    if (from.hash === to.hash) return '';
+    // The trees start at the project's folder, so git must not take paths as relative to it again.
+    const run = async (...trees: string[]) => {
+      const args = [
+        '-c',
+        'core.quotePath=false',
+        'diff-tree',
+        '-r',
+        '--no-renames',
+        ...format,
+        ...trees,
+        '--',
+        ...paths,
+      ];
+      return { args, ...(await tryGit(this.repository.top, args, { env: this.env, maxBytes })) };
+    };
+    const usable = ({ status, stdout }: { status: number | null; stdout: string }) =>
+      status === 0 || Buffer.byteLength(stdout) >= maxBytes;
+    let result = await run(from.hash, to.hash);
+    if (!usable(result)) result = await run(await this.available(from), await this.available(to));
+    if (!usable(result)) throw gitFault(result.args, result);
+    return result.stdout;
+  }
+
+  async changed(from: Tree, to: Tree, only?: 'added'): Promise<string[]> {
+    return splitZ(await this.compare(from, to, ['-z', '--name-only', ...(only ? ['--diff-filter=A'] : [])]));
+  }
+
+  patch(from: Tree, to: Tree, without: string[], maxBytes: number): Promise<string> {
+    return this.compare(
+      from,
+      to,
+      ['-p', '--no-ext-diff', '--no-textconv'],
+      without.map((path) => `:(exclude,literal)${path}`),
+      maxBytes,
+    );
+  }
+}
