@@ -1,10 +1,10 @@
 import { hashText } from '../hash.js';
+import { withUnixLines } from './text.js';
 
-// The first `[` of a line, after nothing but quote and list marks, of which the last is a list mark.
-const TICKED = /^([ \t>*+.)\d-]*(?:[*+-]|\d[.)])[ \t]+)\[[xX]\](?=\s|$)/gm;
+// A ticked box that follows nothing but quote and list marks, of which the last is a list mark.
+const TICKED = /\[[xX]\](?=\s|$)(?<=^[ \t>*+.)\d-]*(?:[*+-]|\d[.)])[ \t]+...)/gm;
 
 /** Identifies what an artifact says. Ticking a checkbox or saving the file in another editor changes nothing. */
 export function hashArtifact(text: string): string {
-  const unified = text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
-  return hashText(unified.replace(TICKED, '$1[ ]').trimEnd());
+  return hashText(withUnixLines(text).replace(TICKED, '[ ]').trimEnd());
 }

@@ -1,0 +1,61 @@
+import type { ArtifactTypeDefinition } from '../generated/artifact.js';
+import { patternMatches } from '../workflow/pattern.js';
+import type { Outline } from './outline.js';
+import { bareTitle } from './section.js';
+import { asItLooks } from './text.js';
+import { describePattern, forbiddenMarkers, patternRules } from './type.js';
+import { violation, type Violation } from './violation.js';
+
+export function* checkPatterns(outline: Outline, definition: ArtifactTypeDefinition): Iterable<Violation> {
+  let written: string | undefined;
+  let plain: string | undefined;
+  for (const rule of patternRules(definition)) {
+    const pattern = asItLooks(rule.pattern);
+    const isIn = (text: string) => (rule.type === 'regex' ? patternMatches(pattern, text) : text.includes(pattern));
+    if (isIn((written ??= textOf(outline, searchable(outline))))) continue;
+    if (isIn((plain ??= textOf(outline, withPlainHeadings(outline))))) continue;
+    yield violation('missing_pattern', outline.source.length, {
+      level: rule.level,
+      pattern: rule.pattern,
+      pattern_type: rule.type,
+      description: `Nothing outside comments ${rule.type === 'regex' ? `matches /${pattern}/` : `says "${pattern}"`}.`,
+      fix: describePattern(rule),
+    });
+  }
+}
+
+export function* checkPlaceholders({ lines }: Outline, definition: ArtifactTypeDefinition): Iterable<Violation> {
+  const markers = forbiddenMarkers(definition).map(asItLooks);
+  if (markers.length === 0) return;
+  let section: string | undefined;
+  for (const { number, kind, text } of lines) {
+    if (kind === 'heading') section = text;
+    const marker = kind === 'code' ? undefined : markers.find((candidate) => text.includes(candidate));
+    if (marker === undefined) continue;
+    const description = `The placeholder "${marker}" is still there.`;
+    const fix = 'Write what it stands for, or remove it.';
+    yield violation('placeholder_text', number, { section, marker, description, fix });
+  }
+}
+
+function textOf({ offset }: Outline, source: string[]): string {
+  return `${source.slice(offset).join('\n')}\n`;
+}
+
+/** Code is searched too, but what looks like a heading there is indented, out of the reach of `^##`. */
+function searchable({ source, lines }: Outline): string[] {
+  const copy = [...source];
+  for (const { number, kind, text } of lines) {
+    if (kind === 'code' && /^#{1,6}\s/.test(text)) copy[number - 1] = `    ${text}`;
+  }
+  return copy;
+}
+
+/** Gives `^## Goal$` a second chance at a heading that is underlined, numbered or emphasised. */
+function withPlainHeadings(outline: Outline): string[] {
+  const source = searchable(outline);
+  for (const { line, first, depth, title } of outline.sections) {
+    source.fill('', line, first - 1)[line - 1] = `${'#'.repeat(depth)} ${bareTitle(title)}`;
+  }
+  return source;
+}
