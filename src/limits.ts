@@ -4,6 +4,8 @@ const MEGABYTE = 1024 * 1024;
 export const limits = {
   definitionBytes: MEGABYTE,
   artifactBytes: 10 * MEGABYTE,
+  // gray-matter takes quadratic time over a run of blank lines.
+  frontMatterBytes: 64 * 1024,
   steps: 500,
   familyDepth: 16,
   patternMs: 1000,

@@ -3,6 +3,7 @@ import { OwlError } from '../errors.js';
 import { parseYaml, type YamlSource } from '../workflow/yaml.js';
 import { asItLooks, quote, withUnixLines } from './text.js';
 import { violation, type Violation } from './violation.js';
+import { limits } from '../limits.js';
 
 export interface FrontMatter {
   fields: Record<string, unknown>;
@@ -14,9 +15,6 @@ export interface FrontMatter {
   /** How many lines come before the body. */
   offset: number;
 }
-
-// Far more than any artifact needs. gray-matter takes quadratic time over a run of blank lines.
-const LONGEST = 64 * 1024;
 
 export function readFrontMatter(file: string): FrontMatter {
   const whole = withUnixLines(file);
@@ -44,8 +42,8 @@ export function readFrontMatter(file: string): FrontMatter {
     const fix = 'Put a line of --- alone after its last key.';
     return unreadable('unterminated', first, 'The front matter is never closed.', fix);
   }
-  if (block.length > LONGEST) {
-    throw new OwlError('limit_exceeded', `The front matter is longer than ${LONGEST / 1024} KB.`, {
+  if (block.length > limits.frontMatterBytes) {
+    throw new OwlError('limit_exceeded', `The front matter is longer than ${limits.frontMatterBytes / 1024} KB.`, {
       fix: 'Move the long text below the front matter.',
     });
   }

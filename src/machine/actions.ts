@@ -2,10 +2,10 @@ import { assign, enqueueActions } from 'xstate';
 import { giveUp, reject, reopen, resetSteps, retry, route, stopForBudget, waive } from './repair-updates.js';
 import type { Context, Moment, TaskEvent } from './state.js';
 import { act, approve, enter, judge, skip, skipByCondition, start, submit } from './step-updates.js';
-import { abandon, archive, create, noteChildren, observe, revive, unarchive } from './task-updates.js';
+import { abandon, archive, create, noteChildren, observe, promote, revive, unarchive } from './task-updates.js';
 
 const updates = {
-  ...{ observe, create, abandon, revive, archive, unarchive, noteChildren },
+  ...{ observe, create, abandon, revive, promote, archive, unarchive, noteChildren },
   ...{ enter, start, skip, skipByCondition, submit, judge, approve, act },
   ...{ giveUp, reject, reopen, resetSteps, route, stopForBudget, retry, waive },
 };

@@ -13,7 +13,7 @@ import { compileWorkflow } from './compile.js';
 import type { MachineDefinition } from './definition.js';
 import { guards } from './guards.js';
 import { explainRefusal, type Objection } from './refusal.js';
-import type { Snapshot, TaskEvent } from './state.js';
+import { outwardStatus, type Snapshot, type TaskEvent, type Tree } from './state.js';
 
 const compiled = new WeakMap<Workflow, { definition: MachineDefinition; machine: AnyStateMachine }>();
 
@@ -32,6 +32,8 @@ export interface Family {
   workflow: Workflow;
   snapshot?: Snapshot;
   children?: Map<string, Family>;
+  /** Children that cannot be restored. They count as open, so that a parent does not finish without them. */
+  unreadable?: string[];
 }
 
 /** XState's persisted form of a family, in which each child is an actor that its parent spawned. */
@@ -52,7 +54,7 @@ export class TaskActor {
   private constructor(
     private readonly workflow: Workflow,
     private readonly ref: AnyActorRef,
-    family: Family,
+    private readonly family: Family,
     byRef: Map<unknown, TaskActor>,
   ) {
     this.seen = this.live();
@@ -121,16 +123,20 @@ export class TaskActor {
   }
 
   /** Restoring a child tells its parent nothing, so each parent is sent what changed since its last logged event. */
-  catchUp(stamp: Pick<TaskEvent, 'at' | 'by' | 'via'>): void {
+  catchUp(stamp: Pick<TaskEvent, 'at' | 'by' | 'via'>, tree?: Tree): void {
     const { children: logged = {}, child_reopenings = {} } = this.snapshot.context;
-    const event: TaskEvent = { type: 'children.changed', ...stamp, children: {} };
-    for (const id of Object.keys(logged)) if (!this.children.has(id)) event.children[id] = null;
+    const event: TaskEvent = { type: 'children.changed', ...stamp, children: {}, tree };
+    const { unreadable = [] } = this.family;
+    for (const id of Object.keys(logged))
+      if (!this.children.has(id) && !unreadable.includes(id)) event.children[id] = null;
+    for (const id of unreadable) if (!logged[id]) event.children[id] = 'open';
     for (const [id, child] of this.children) {
       if (child.workflow.kind === 'composite_task') child.catchUp(stamp);
-      const { value, context } = child.snapshot;
+      const { context } = child.snapshot;
+      const status = outwardStatus(child.snapshot);
       const reopened = context.reopenings !== undefined && context.reopenings !== child_reopenings[id];
       if (reopened) (event.reopenings ??= {})[id] = context.reopenings ?? 0;
-      if (reopened || value.task !== logged[id]) event.children[id] = value.task;
+      if (reopened || status !== logged[id]) event.children[id] = status;
     }
     if (Object.keys(event.children).length > 0) this.send(event);
   }

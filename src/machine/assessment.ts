@@ -109,3 +109,10 @@ export function unconfiguredGate({ step, gates }: StepGates, context: Context, e
   );
   return position < 0 ? undefined : position;
 }
+
+/** What a waiver would be for: whatever stands first in the way of the step's completion. */
+export function waivable(params: StepGates, context: Context, event: Facts): number | 'scope' | undefined {
+  return event.outside?.length
+    ? 'scope'
+    : (unconfiguredGate(params, context, event) ?? recordOf(context, params.step).failure?.gate);
+}

@@ -4,7 +4,7 @@ import { pendingGate } from './assessment.js';
 import { sourcesOf } from './compile-step.js';
 import { stopReasons } from './refusal.js';
 import { firstRefusal } from './rules.js';
-import { recordOf, type Snapshot, type StepStatus } from './state.js';
+import { awaitsPromotion, recordOf, type Snapshot, type StepStatus } from './state.js';
 
 /** The one next action. */
 export interface Card {
@@ -50,6 +50,8 @@ export function bareCard(kind: Card['kind'], task: string | null, why: string, c
 const urgency: StepStatus[] = ['acting', 'judging', 'running', 'ready', 'awaiting_approval', 'stopped'];
 
 export function cardOf(task: string, workflow: Workflow, snapshot: Snapshot, circumstances: Circumstances): Card {
+  if (awaitsPromotion(snapshot))
+    return bareCard('done', task, 'The slice is done, and is still to be merged.', `owl promote ${task}`);
   if (snapshot.value.task !== 'open') return bareCard('done', task, `The task is ${snapshot.value.task}.`);
   const cards = stepCards(task, workflow, snapshot, circumstances);
   const card = cards.find(({ kind }) => kind.startsWith('dispatch')) ?? cards[0];

@@ -50,6 +50,7 @@ function compileTask(workflow: Workflow, frame: Frame): StateDefinition {
         [{ type: 'notArchived' }, { type: 'noOpenChildren' }, { type: 'finished' }, { type: 'movesWithParent' }],
         [{ type: 'archive' }],
       ),
+      'task.promoted': command([notClosed, { type: 'notAbandoned' }, { type: 'finished' }], [{ type: 'promote' }]),
       'task.unarchived': command([{ type: 'isArchived' }], [{ type: 'unarchive' }]),
       ...(workflow.kind === 'composite_task' && {
         'children.changed': command(

@@ -27,7 +27,7 @@ export function explainRefusal(
     guard?.type === 'allows' ? guard.params.rules : [{ type: 'notClosed' }, { type: 'notAbandoned' }];
   const refusal = firstRefusal(moment, rules);
   if (refusal) return refusal;
-  if ('step' in event) return { ...wrongState(workflow, snapshot, event), guard: 'state' };
+  if ('step' in event) return { guard: 'state', ...wrongState(workflow, snapshot, event) };
   return {
     code: 'task_done',
     message: `The task is ${snapshot.value.task}.`,

@@ -123,7 +123,9 @@ function restart(context: Context, step: string, budget: Budget, change: Partial
 
 export function retry({ context, event }: Moment<EventOf<'step.retried'>>, { step, budget }: Limits): Context {
   const checks = { ...context.checks, ...event.checks };
-  return restart({ ...context, checks }, step, budget, { attempts: undefined, streak: undefined });
+  const { failure } = recordOf(context, step);
+  const advised = failure && event.reason ? { ...failure, advice: event.reason } : failure;
+  return restart({ ...context, checks }, step, budget, { attempts: undefined, streak: undefined, failure: advised });
 }
 
 export function waive({ context, event }: Moment<EventOf<'step.waived'>>, { step, budget }: Limits): Context {

@@ -6,6 +6,7 @@ export function alreadyHolds(workflow: Workflow, { value, context }: Snapshot, e
   if (event.type === 'task.abandoned') return value.task === 'abandoned';
   if (event.type === 'task.reopened') return value.task === 'open';
   if (event.type === 'task.archived') return context.archived_at !== undefined;
+  if (event.type === 'task.promoted') return context.promoted !== undefined;
   const step = 'step' in event ? workflow.steps.get(event.step) : undefined;
   if (!step) return false;
   const status = value.steps[step.id];

@@ -1,5 +1,5 @@
 import type { TaskEvent } from '../generated/event.js';
-import type { Context, StepRecord, Tree, Work } from '../generated/task.js';
+import type { Context, Snapshot, StepRecord, TaskStatus, Tree, Work } from '../generated/task.js';
 
 export type { TaskEvent };
 export type { Context, Snapshot, StepRecord, StepStatus, TaskStatus, Tree, Work } from '../generated/task.js';
@@ -31,6 +31,15 @@ export function allSettled(context: Context): boolean {
 /** Finished and archived: the one state that nothing leads out of. */
 export function isClosed(context: Context): boolean {
   return context.archived_at !== undefined && (context.abandoned !== undefined || allSettled(context));
+}
+
+export function awaitsPromotion({ value, context }: Snapshot): boolean {
+  return value.task === 'done' && context.is_slice === true && context.promoted === undefined;
+}
+
+/** A task's status for those that wait for it. A slice's work is of no use to them until it is merged. */
+export function outwardStatus(snapshot: Snapshot): TaskStatus {
+  return awaitsPromotion(snapshot) ? 'open' : snapshot.value.task;
 }
 
 export function openChildren(context: Context): string[] {

@@ -41,7 +41,10 @@ export function enter({ context }: Moment, { step, status }: Of & { status: Step
 export function start({ context, event }: Moment<EventOf<'step.started'>>, { step }: Of): Context {
   const record = recordOf(context, step);
   const first = record.begun ? {} : { begun: true, baseline: event.tree, alongside: undefined };
-  return withRecord(context, step, { ...first, variant: event.variant ?? record.variant });
+  return withRecord(event.rebased ? { ...context, base: event.tree } : context, step, {
+    ...first,
+    variant: event.variant ?? record.variant,
+  });
 }
 
 export function skip({ context, event }: Moment<EventOf<'step.skipped'>>, { step }: Of): Context {

@@ -39,6 +39,7 @@ export function create({ context, event }: Moment<EventOf<'task.created'>>): Con
     ...context,
     created: true,
     is_child: event.parent_id === undefined ? undefined : true,
+    is_slice: event.slice && true,
     inputs: event.inputs ?? {},
     documents: event.documents,
     base: event.tree,
@@ -51,7 +52,11 @@ export function abandon({ context, event: { at, reason } }: Moment<EventOf<'task
 }
 
 export function revive({ context }: Moment): Context {
-  return { ...context, abandoned: undefined, reopenings: (context.reopenings ?? 0) + 1 };
+  return { ...context, abandoned: undefined, promoted: undefined, reopenings: (context.reopenings ?? 0) + 1 };
+}
+
+export function promote({ context, event }: Moment<EventOf<'task.promoted'>>): Context {
+  return { ...context, promoted: event.commit };
 }
 
 export function archive({ context, event }: Moment): Context {

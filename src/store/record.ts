@@ -2,7 +2,14 @@ import { randomBytes } from 'node:crypto';
 import type { Pin } from '../generated/pin.js';
 import type { TaskRecord } from '../generated/task.js';
 import { hashText } from '../hash.js';
-import { isClosed, type Snapshot, type StepStatus, type TaskEvent, type TaskStatus } from '../machine/state.js';
+import {
+  awaitsPromotion,
+  isClosed,
+  type Snapshot,
+  type StepStatus,
+  type TaskEvent,
+  type TaskStatus,
+} from '../machine/state.js';
 import type { TaskChange } from './store.js';
 
 export const FORMAT = 1;
@@ -90,6 +97,7 @@ export interface TaskSummary {
 
 export interface TaskRow extends TaskSummary {
   closed?: true;
+  unpromoted?: true;
   /** Whether it has changed code, or may be doing so. */
   coding?: true;
 }
@@ -120,5 +128,10 @@ export function summaryOf(record: TaskRecord, { value, context }: Snapshot = rec
 export function rowOf(record: TaskRecord, snapshot = record.snapshot): TaskRow {
   const { context } = snapshot;
   const coding = context.spans !== undefined || Object.values(context.steps).some(({ running }) => running);
-  return { ...summaryOf(record, snapshot), ...(isClosed(context) && { closed: true }), ...(coding && { coding }) };
+  return {
+    ...summaryOf(record, snapshot),
+    ...(isClosed(context) && { closed: true }),
+    ...(awaitsPromotion(snapshot) && { unpromoted: true }),
+    ...(coding && { coding }),
+  };
 }

@@ -26,23 +26,30 @@ export interface Claim {
 
 export interface Listing {
   rows: TaskRow[];
-  damaged: { task_id: string; error: OwlError }[];
+  damaged: { task_id: string; parent_id?: string; error: OwlError }[];
 }
 
 /** All that is put into a transaction takes effect when its work returns, or none of it does. */
 export interface Transaction {
   save(change: TaskChange): void;
   pin(hash: string, pin: Pin): void;
+  /** Replaces a damaged task's record and whole log. `events` holds all of them. */
+  rebuild(change: TaskChange): void;
   /** Writes a file of the project, such as a published document. */
   write(path: string, text: string): void;
 }
 
 export interface TaskStore {
+  /** Whether this call found an interrupted change, and took it back. */
+  readonly recovered: boolean;
   /** The ids that start with `prefix`, or just the one that equals it. */
   find(prefix: string): Promise<string[]>;
+  has(id: string): Promise<boolean>;
   /** Throws `task_not_found`, or `task_damaged` if the record and its log disagree. */
   load(id: string): Promise<StoredTask>;
   events(id: string): Promise<LoggedEvent[]>;
+  /** The lines of a task's log, whatever state it is in. */
+  salvage(id: string): Promise<string[]>;
   list(options?: { fresh?: boolean }): Promise<Listing>;
   pinned(hash: string): Promise<Pin | undefined>;
 
@@ -50,6 +57,8 @@ export interface TaskStore {
   transact<T>(work: (transaction: Transaction) => Promise<T>): Promise<T>;
   /** The files of the project that saving `change` would leave, with their texts. */
   preview(change: TaskChange): Promise<Map<string, string>>;
+  /** Where a new task's artifacts will be. */
+  folderFor(id: string): string;
   /** Every file or folder of the project that holds or held this task's state. */
   pathsOf(task: StoredTask): string[];
 

@@ -12,12 +12,14 @@ import { Layout, type Place } from './layout.js';
 import { withLock } from './lock.js';
 import { parseJson, readEvents, readRecord, render } from './task-files.js';
 import { refreshIndex } from './task-index.js';
+import { planRebuild, salvageLines } from './rebuild.js';
 
 /**
  * Tasks as files. One lock covers the project, and is held only while a change is decided and written. Readers take
  * it only when what they find looks wrong, which is how a change in progress looks. Use one instance for one call.
  */
 export class FilesystemStore implements TaskStore {
+  recovered = false;
   private readonly layout: Layout;
   private readonly journal: Journal;
   private claimFiles: ClaimFiles | undefined;
@@ -36,6 +38,7 @@ export class FilesystemStore implements TaskStore {
       this.locked = true;
       this.listed.clear();
       try {
+        this.recovered ||= this.journal.interrupted;
         this.journal.recover();
         return await work();
       } finally {
@@ -73,6 +76,10 @@ export class FilesystemStore implements TaskStore {
     });
   }
 
+  has(id: string): Promise<boolean> {
+    return this.consistently(() => this.layout.locate(id) !== undefined);
+  }
+
   load(id: string): Promise<StoredTask> {
     return this.consistently(() => {
       const place = this.place(id);
@@ -82,6 +89,10 @@ export class FilesystemStore implements TaskStore {
 
   events(id: string): Promise<LoggedEvent[]> {
     return this.consistently(() => readEvents(this.place(id)));
+  }
+
+  salvage(id: string): Promise<string[]> {
+    return this.exclusively(() => salvageLines(this.layout, id));
   }
 
   list({ fresh = false } = {}): Promise<Listing> {
@@ -111,6 +122,7 @@ export class FilesystemStore implements TaskStore {
         write: (path, text) => plan.writes.push({ path, text }),
         pin: (hash, pin) => plan.writes.push({ path: this.pinPath(hash), text: `${JSON.stringify(pin, null, 2)}\n` }),
         save: (change) => this.plan(change, plan),
+        rebuild: (change) => planRebuild(this.project, this.layout, change, plan),
       });
       this.journal.apply(plan);
       return result;
@@ -139,6 +151,10 @@ export class FilesystemStore implements TaskStore {
       [write.path, write.text],
       [append.path, earlier + append.text],
     ]);
+  }
+
+  folderFor(id: string): string {
+    return this.layout.liveFolder(id);
   }
 
   pathsOf({ record, folder }: StoredTask): string[] {

@@ -1,11 +1,13 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { OwlError } from '../../errors.js';
 import type { TaskRecord } from '../../generated/task.js';
 import { inside } from '../../project/containment.js';
-import { readText } from '../../project/files.js';
+import { ifPresent, readText } from '../../project/files.js';
 import { parseYaml } from '../../workflow/yaml.js';
 import { FORMAT, type LoggedEvent, stateHash } from '../record.js';
 import type { TaskChange } from '../store.js';
+import { TASK_ID } from '../task-id.js';
 import { LOG_FILE, type Place, RECORD_FILE } from './layout.js';
 
 export function damaged(id: string, file: string, reason: string, line = 1): OwlError {
@@ -73,15 +75,23 @@ export function readEvents(place: Place): LoggedEvent[] {
   });
 }
 
+export const renderRecord = (record: TaskRecord) => `${JSON.stringify(record, null, 2)}\n`;
+export const renderEvents = (events: LoggedEvent[]) => events.map((event) => `${JSON.stringify(event)}\n`).join('');
+
 /** What a change writes to the record, and adds to the log. */
 export function render(folder: string, { record, events }: TaskChange) {
   const log = inside(folder, LOG_FILE);
   const earlier = readText(log) ?? '';
-  const added =
-    (earlier && !earlier.endsWith('\n') ? '\n' : '') + events.map((event) => `${JSON.stringify(event)}\n`).join('');
+  const added = (earlier && !earlier.endsWith('\n') ? '\n' : '') + renderEvents(events);
   return {
-    write: { path: inside(folder, RECORD_FILE), text: `${JSON.stringify(record, null, 2)}\n` },
+    write: { path: inside(folder, RECORD_FILE), text: renderRecord(record) },
     append: { path: log, text: added },
     earlier,
   };
+}
+
+/** Whose child a damaged task is, as far as either of its files still says. */
+export function parentInLog({ folder }: Place): string | undefined {
+  const texts = [LOG_FILE, RECORD_FILE].map((name) => ifPresent(() => readFileSync(join(folder, name), 'latin1')));
+  return new RegExp(`"parent_id": ?"(${TASK_ID.source})"`).exec(texts.join())?.[1];
 }

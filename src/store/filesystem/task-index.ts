@@ -5,7 +5,7 @@ import { ifPresent, replaceFile } from '../../project/files.js';
 import { rowOf, type TaskRow } from '../record.js';
 import type { Listing } from '../store.js';
 import { holdsTask, type Place, RECORD_FILE } from './layout.js';
-import { damaged, parseJson, readRecord } from './task-files.js';
+import { damaged, parentInLog, parseJson, readRecord } from './task-files.js';
 
 const VERSION = 1;
 
@@ -56,7 +56,7 @@ export function refreshIndex(
       stamps.push(stamp);
       changed ||= known?.stamp !== stamp;
     } catch (error) {
-      listing.damaged.push({ task_id: id, error: OwlError.from(error) });
+      listing.damaged.push({ task_id: id, parent_id: parentInLog(place), error: OwlError.from(error) });
     }
   }
   try {

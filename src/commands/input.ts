@@ -1,0 +1,65 @@
+import { parse } from '@oclif/core/parser';
+import { OwlError } from '../errors.js';
+import { limits } from '../limits.js';
+import { nearest } from '../nearest.js';
+import type { Operation } from '../operations/operation.js';
+import { checkSize, decode } from '../project/files.js';
+import type { CommandSpec } from './command.js';
+import { flagName, syntaxOf, usageOf } from './syntax.js';
+
+async function readStdin(): Promise<string> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
+    chunks.push(chunk);
+    checkSize('The input', (size += chunk.length), limits.artifactBytes);
+  }
+  return decode('The input', Buffer.concat(chunks));
+}
+
+function explain(error: unknown, flags: string[]): string {
+  const { message, flags: unknown } = error as Error & { flags?: string[] };
+  const typed = unknown?.[0]?.replace(/=.*/s, '');
+  if (typed === undefined)
+    return message
+      .replace(/\s*See more help with --help/, '')
+      .replace(/^The following errors? occurred:/, '')
+      .replace(/\s+/g, ' ')
+      .trim();
+  const match = nearest(typed.replace(/^-+/, ''), flags);
+  return `There is no flag ${typed}.${match ? ` Did you mean --${match}?` : ''}`;
+}
+
+/** Turns a command's words into its operation's input. */
+export async function readInput(id: string, spec: CommandSpec, operation: Operation, argv: string[]) {
+  const refuse = (message: string) =>
+    new OwlError('invalid_arguments', message, { fix: `owl ${usageOf(id, spec, operation)}. More: owl ${id} --help` });
+  const syntax = syntaxOf(spec, operation);
+  const parsed = await parse(argv, syntax).catch((error: unknown) => {
+    throw refuse(explain(error, Object.keys(syntax.flags)));
+  });
+  const flags = parsed.flags as Record<string, unknown>;
+  const input = Object.fromEntries(Object.keys(operation.input).map((name) => [name, flags[flagName(name)]]));
+
+  const words = Object.values(parsed.args as Record<string, string | undefined>).filter((word) => word !== undefined);
+  const slots = (spec.args ?? []).filter((name) => input[name] === undefined);
+  const needed = slots.filter((name) => operation.input[name]?.required);
+  // `owl approve brief` leaves out the task, not the step.
+  const omitsTask =
+    words.length < slots.length &&
+    words.length <= needed.length &&
+    slots[0] === 'task' &&
+    !needed.includes('task') &&
+    !/^TASK-/i.test(words[0] ?? '');
+  if (words.length > slots.length) throw refuse(`"${words.at(-1) ?? ''}" is one argument too many.`);
+  for (const [position, word] of words.entries()) input[slots[position + (omitsTask ? 1 : 0)] ?? ''] = word;
+  const missing = needed.find((name) => input[name] === undefined);
+  if (missing) throw refuse(`The ${missing} is missing.`);
+
+  const [piped, another] = Object.keys(input).filter(
+    (name) => operation.input[name]?.type === 'document' && input[name] === '-',
+  );
+  if (another) throw refuse('Only one value can come from stdin.');
+  if (piped) input[piped] = await readStdin();
+  return { input, root: flags.root as string | undefined, token: flags.token as string | undefined };
+}

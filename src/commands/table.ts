@@ -1,0 +1,22 @@
+import { artifactCommands } from './table/artifacts.js';
+import { decisionCommands } from './table/decisions.js';
+import { definitionCommands } from './table/definitions.js';
+import { deliveryCommands } from './table/delivery.js';
+import { familyCommands } from './table/family.js';
+import { setupCommands } from './table/setup.js';
+import { stepCommands } from './table/steps.js';
+import { taskCommands } from './table/tasks.js';
+
+/** Every command, by its words. */
+export const table = new Map(
+  Object.entries({
+    ...setupCommands,
+    ...taskCommands,
+    ...stepCommands,
+    ...decisionCommands,
+    ...artifactCommands,
+    ...deliveryCommands,
+    ...familyCommands,
+    ...definitionCommands,
+  }),
+);

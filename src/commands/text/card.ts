@@ -1,0 +1,66 @@
+import type { Card } from '../../machine/card.js';
+import type { Performed } from '../../operations/engine/action.js';
+import type { Next, StepOutcome } from '../../operations/engine/outcome.js';
+import { bundleText } from './bundle.js';
+import { columns, count, lines, paragraphs, section } from './layout.js';
+
+const headlines: Record<Card['kind'], string> = {
+  dispatch_step: 'Next',
+  dispatch_judge: 'Next, for a judge',
+  await_approval: 'Waiting for a person',
+  stop_blocked: 'Blocked',
+  done: 'Finished',
+  no_available_task: 'Nothing to do',
+};
+
+export function cardText(card: Card): string {
+  const isWork = card.kind.startsWith('dispatch');
+  const who =
+    isWork && card.session_type ? ` (${card.session_type}, ${card.model ?? `${card.model_tier ?? ''} model`})` : '';
+  const target = [card.task_id, card.step_id].filter(Boolean).join(' ');
+  const rows = [
+    ['Why', card.why],
+    ...(card.kind === 'dispatch_step' ? card.gates : []).map((gate) => ['Gate', `${gate.gate} (${gate.class})`]),
+    ['Then', isWork ? card.then.join(', ') : ''],
+    ['Run', card.command],
+  ];
+  return (
+    section(`${headlines[card.kind]}${target && `: ${target}`}${who}`, columns(rows.filter(([, text]) => text))) || ''
+  );
+}
+
+export function nextText({ action, bundle }: Next): string {
+  return paragraphs(bundle && bundleText(bundle), cardText(action));
+}
+
+export function performedText({
+  results,
+  archived_to,
+  paths,
+  left_out,
+  commit_sha,
+  pushed,
+  remote,
+  reason,
+}: Performed): string {
+  return lines(
+    results?.length && columns(results.map(({ action, target_path }) => [action.replaceAll('_', ' '), target_path])),
+    archived_to && `Archived to ${archived_to}`,
+    commit_sha && paths && `Committed ${count(paths.length, 'file')} as ${commit_sha.slice(0, 10)}.`,
+    left_out?.map((left) => `Left out ${left.path}: ${left.reason}.`),
+    pushed ? `Pushed to ${remote ?? ''}.` : reason && `Not pushed. ${reason}`,
+  );
+}
+
+export function outcomeText(outcome: StepOutcome & Performed): string {
+  const { step, changed, unchecked } = outcome;
+  const state = `Step ${step.id} is ${step.status.replace('_', ' ')}${changed ? '' : ', as it was'}.`;
+  return paragraphs(
+    lines(
+      state,
+      performedText(outcome),
+      unchecked && `Unchecked, since the project is not in git: ${unchecked.join(', ')}.`,
+    ),
+    nextText(outcome),
+  );
+}

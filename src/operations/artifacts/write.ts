@@ -1,0 +1,32 @@
+import { limits } from '../../limits.js';
+import { firstRefusal } from '../../machine/rules.js';
+import { checkSize } from '../../project/files.js';
+import { checkArtifact } from '../engine/artifact-checks.js';
+import { pathOf } from '../engine/artifact-files.js';
+import { changeTask } from '../engine/change.js';
+import { checkClaim, upkeepClaim } from '../engine/claims.js';
+import { loadTask } from '../engine/load.js';
+import { artifact, task } from '../fields.js';
+import { invalid, operation } from '../operation.js';
+
+export default operation({
+  summary: 'Write an artifact. A draft that breaks its rules is saved too, and the result lists its violations.',
+  access: 'works',
+  input: { task, artifact, body: { type: 'document', required: true, about: "The artifact's text." } },
+  async run(session, { body, ...input }) {
+    checkSize('The artifact', Buffer.byteLength(body), limits.artifactBytes);
+    if (!body.trim()) throw invalid('The body is empty, so nothing was written.', 'Pipe the text into --body -.');
+    const loaded = await loadTask(session, input.task);
+    const { key, valid, violations } = await checkArtifact(loaded, input.artifact, false, body);
+    const { task: written } = await changeTask(loaded, async (fresh, transaction) => {
+      const refusal = firstRefusal({ context: fresh.context, event: { type: 'artifact.written' } }, [
+        { type: 'notClosed' },
+      ]);
+      if (refusal) throw fresh.error(refusal);
+      await checkClaim(session, fresh.id);
+      transaction.write(pathOf(fresh, key), body);
+    });
+    await upkeepClaim(session, loaded.id, false);
+    return { task_id: loaded.id, key, path: pathOf(written, key), bytes: Buffer.byteLength(body), valid, violations };
+  },
+});

@@ -1,0 +1,49 @@
+import { OwlError } from '../../errors.js';
+import type { TaskRow } from '../../store/record.js';
+import { byParent } from './load.js';
+
+export type Node = Pick<TaskRow, 'id' | 'parent_id' | 'blocked_by'>;
+
+/**
+ * Refuses a dependency after which a task would wait for itself. A task waits for its dependencies, for those of its
+ * ancestors, and for its children.
+ */
+export function refuseCycle(rows: Node[], task: Node, dependency: string): void {
+  const nodes = new Map([...rows, task].map((row) => [row.id, row]));
+  const children = byParent([...nodes.values()]);
+  const lineage = (id: string) => {
+    const found = new Set([id]);
+    for (const member of found) found.add(nodes.get(member)?.parent_id ?? id);
+    return [...found];
+  };
+  const reachedFrom = new Map<string, string | undefined>([[dependency, undefined]]);
+  for (const id of reachedFrom.keys()) {
+    const above = lineage(id);
+    if (above.includes(task.id)) {
+      const cycle: string[] = [];
+      for (let link: string | undefined = id; link; link = reachedFrom.get(link)) cycle.unshift(link);
+      throw new OwlError(
+        'dependency_cycle',
+        `These tasks would wait for each other: ${[task.id, ...cycle].join(' -> ')}.`,
+        { details: { cycle: [task.id, ...cycle] } },
+      );
+    }
+    const awaited = [
+      ...above.flatMap((member) => nodes.get(member)?.blocked_by ?? []),
+      ...(children.get(id) ?? []).map((child) => child.id),
+    ];
+    for (const next of awaited) if (!reachedFrom.has(next)) reachedFrom.set(next, id);
+  }
+}
+
+/** For each listed task, the unfinished tasks that it or an ancestor depends on. */
+export function blockersIn(rows: TaskRow[]): (row: TaskRow) => string[] {
+  const byId = new Map(rows.map((row) => [row.id, row]));
+  const isUnfinished = (id: string) => (byId.get(id)?.status ?? 'open') === 'open' || byId.get(id)?.unpromoted === true;
+  return (row) => {
+    if (!row.parent_id) return row.blocked_by.filter(isUnfinished);
+    const lineage = new Set([row]);
+    for (const member of lineage) lineage.add(byId.get(member.parent_id ?? '') ?? row);
+    return [...lineage].flatMap(({ blocked_by }) => blocked_by.filter(isUnfinished));
+  };
+}

@@ -1,0 +1,62 @@
+import { join } from 'node:path';
+import { pendingGate } from '../../machine/assessment.js';
+import { gateFlag } from '../../machine/card.js';
+import { looksSecret } from '../../system/secrets.js';
+import { describeGate } from '../../workflow/gate.js';
+import type { Step } from '../../workflow/workflow.js';
+import { pathOf, readArtifact } from './artifact-files.js';
+import { inputKeys } from './bundle.js';
+import type { Task } from './task.js';
+import { workingTreeOf } from './workspace.js';
+
+const DIFF_BYTES = 100_000;
+const BODY_LENGTH = 30_000;
+const FILES = 500;
+
+const INSTRUCTIONS = `Judge whether the work meets the criteria. You did not do it, and you change nothing.
+Read the artifacts and the diff, and open the files around them. A claim in an artifact is something to check, not evidence.
+Fail it for a defect that you can point to: each finding says where, what is wrong, and why it matters. Matters of taste are no findings.
+List what you really examined as reviewed. If you could not examine enough to tell, say that your confidence is low, and a person will decide.`;
+
+/** The task's changes up to the moment that the step was handed in. New files that look like secrets are left out. */
+export async function diffOf(task: Task, step: Step) {
+  const from = task.context.base;
+  const to = task.recordOf(step).work?.tree;
+  const tree = from && to && (await workingTreeOf(task.session, task.record));
+  if (!tree) return { files: [], total_files: 0, patch: '', truncated: false, unchecked: 'The project is not in git.' };
+  const files = await tree.changed(from, to);
+  const withheld = files.filter((path) => looksSecret(join(tree.repository.folder, path)));
+  const patch = await tree.patch(from, to, withheld, DIFF_BYTES);
+  const truncated = Buffer.byteLength(patch) >= DIFF_BYTES;
+  return {
+    files: files.slice(0, FILES),
+    total_files: files.length,
+    patch: patch.slice(0, DIFF_BYTES),
+    truncated,
+    ...(withheld.length > 0 && { withheld }),
+  };
+}
+
+/** What a judge is given. It has no prompt, report or earlier failure: nothing of the builder's own account. */
+export async function judgeBundleOf(task: Task, step: Step) {
+  const position = pendingGate({ step: step.id, gates: step.gates }, task.context) ?? 0;
+  const gate = step.gates[position];
+  const tree = await workingTreeOf(task.session, task.record);
+  const artifacts = [...inputKeys(task, step), ...step.creates].flatMap((key) => {
+    const body = readArtifact(task, key);
+    return body === undefined ? [] : [{ key, path: pathOf(task, key), ...(body.length <= BODY_LENGTH && { body }) }];
+  });
+  return {
+    task: { id: task.id, title: task.record.title },
+    step: { id: step.id },
+    workdir: tree?.repository.folder ?? task.session.project.root,
+    context: INSTRUCTIONS,
+    criteria: gate ? describeGate(gate) : '',
+    language: task.session.project.config.settings.language,
+    artifacts,
+    diff: await diffOf(task, step),
+    command: `owl step verdict ${task.id} ${step.id}${gateFlag(step, position)} --verdict pass|fail --confidence high|medium|low --reviewed <what> [--finding <text>]`,
+  };
+}
+
+export type JudgeBundle = Awaited<ReturnType<typeof judgeBundleOf>>;

@@ -1,0 +1,131 @@
+import { OwlError } from '../../errors.js';
+import type { TaskRecord } from '../../generated/task.js';
+import { limits } from '../../limits.js';
+import type { Tree } from '../../machine/state.js';
+import type { TaskRow } from '../../store/record.js';
+import type { Listing, StoredTask } from '../../store/store.js';
+import { buildWorkflow } from '../../workflow/workflow.js';
+import type { Session } from '../session.js';
+import { resolveId } from './current.js';
+import { type Pinned, Task } from './task.js';
+
+/** A pin's hash names its content, so what was built from it stays right for as long as the process lives. */
+const pins = new Map<string, Pinned>();
+
+export async function pinnedOf(
+  session: Session,
+  { id, workflow: { hash } }: Pick<TaskRecord, 'id' | 'workflow'>,
+): Promise<Pinned> {
+  const known = pins.get(hash);
+  if (known) return known;
+  const pin = await session.store.pinned(hash);
+  if (!pin) {
+    throw new OwlError(
+      'task_damaged',
+      `${id} is damaged: its pinned workflow, .owl/machines/${hash}.json, is missing or was edited.`,
+      {
+        fix: 'Restore that file from git or from the clone that made the task, or run: owl doctor --fix',
+        details: { task_id: id },
+      },
+    );
+  }
+  return rememberPin(hash, { pin, workflow: buildWorkflow(pin.definition) });
+}
+
+export function rememberPin(hash: string, pinned: Pinned): Pinned {
+  if (!pins.has(hash)) pins.set(hash, pinned);
+  return pins.get(hash) ?? pinned;
+}
+
+export function byParent<Row extends Pick<TaskRow, 'parent_id'>>(rows: Row[]): Map<string | null, Row[]> {
+  const groups = new Map<string | null, Row[]>();
+  for (const row of rows) {
+    const group = groups.get(row.parent_id);
+    if (group) group.push(row);
+    else groups.set(row.parent_id, [row]);
+  }
+  return groups;
+}
+
+/** The most important first, then the oldest. */
+export function inWorkOrder(a: Pick<TaskRow, 'priority' | 'created_at' | 'id'>, b: typeof a): number {
+  return (
+    b.priority - a.priority ||
+    (a.created_at < b.created_at ? -1 : a.created_at > b.created_at ? 1 : a.id < b.id ? -1 : 1)
+  );
+}
+
+export interface Kin extends Listing {
+  children: Map<string | null, TaskRow[]>;
+}
+
+export async function kinOf(session: Session): Promise<Kin> {
+  const { rows, damaged } = await session.store.list();
+  return { rows, children: byParent(rows), damaged };
+}
+
+async function assemble(
+  session: Session,
+  stored: StoredTask,
+  kin: Kin | undefined,
+  depth: number,
+  tree?: Tree,
+): Promise<Task> {
+  const { id, workflow } = stored.record;
+  const children: Task[] = [];
+  const damaged: string[] = [];
+  if (workflow.kind === 'composite_task' && depth <= limits.familyDepth) {
+    kin ??= await kinOf(session);
+    for (const row of (kin.children.get(id) ?? []).toSorted(inWorkOrder)) {
+      try {
+        children.push(await assemble(session, await session.store.load(row.id), kin, depth + 1));
+      } catch (error) {
+        if (!(error instanceof OwlError) || error.code !== 'task_damaged') throw error;
+        damaged.push(row.id);
+      }
+    }
+    for (const { task_id, parent_id } of kin.damaged) if (parent_id === id) damaged.push(task_id);
+  }
+  return new Task(session, stored, await pinnedOf(session, stored.record), children, damaged, tree);
+}
+
+/** A stored task with its descendants, brought up to date with what they have done since its last event. */
+export async function restore(
+  session: Session,
+  stored: StoredTask,
+  { tree, kin }: { tree?: Tree; kin?: Kin } = {},
+): Promise<Task> {
+  const task = await assemble(session, stored, kin, 0, tree);
+  if (task.workflow.kind === 'composite_task') task.actor.catchUp(session.stamp(), tree);
+  return task;
+}
+
+export async function loadTask(session: Session, given: string | undefined): Promise<Task> {
+  return restore(session, await session.store.load(await resolveId(session, given)));
+}
+
+/** A task's parent, its parent and so on, as far as they can be read. Nothing of them is restored or written. */
+export async function lineageOf(session: Session, { parent_id }: Pick<TaskRecord, 'parent_id'>): Promise<TaskRecord[]> {
+  const lineage: TaskRecord[] = [];
+  for (let id = parent_id; id && lineage.length <= limits.familyDepth; id = lineage.at(-1)?.parent_id) {
+    const record = await recordIfSound(session, id);
+    if (!record) break;
+    lineage.push(record);
+  }
+  return lineage;
+}
+
+export async function recordIfSound(session: Session, id: string): Promise<TaskRecord | undefined> {
+  return unlessBroken(session.store.load(id).then(({ record }) => record));
+}
+
+/** A task that is damaged or gone breaks only itself. */
+export async function unlessBroken<T>(loading: Promise<T>): Promise<T | undefined> {
+  try {
+    return await loading;
+  } catch (error) {
+    if (error instanceof OwlError && ['task_damaged', 'task_not_found', 'format_too_new'].includes(error.code))
+      return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,153 @@
+import { randomBytes } from 'node:crypto';
+import { join } from 'node:path';
+import { OwlError } from '../../errors.js';
+import type { Slice } from '../../generated/event.js';
+import { commandFault } from '../../machine/assessment.js';
+import { ensurePrivateFolder, WORKTREES } from '../../project/project.js';
+import { withLock } from '../../store/filesystem/lock.js';
+import { askGit, git, splitZ, tryGit } from '../../system/git.js';
+import type { WorkingTree } from '../../system/working-tree.js';
+import type { CommandGate } from '../../workflow/gate.js';
+import { vouchesForCode, worksOnCode } from '../../workflow/workflow.js';
+import { argvOf, outputOf, runGate } from './checks.js';
+import { ownPaths } from './scope.js';
+import type { Task } from './task.js';
+import { projectIn, worktreePath } from './workspace.js';
+
+export interface Tips {
+  slice: string;
+  onto: string;
+}
+
+export async function tipsOf({ session }: Task, { branch, onto }: Slice): Promise<Tips> {
+  const tipOf = async (name: string) => {
+    const tip = await askGit(session.project.root, ['rev-parse', '--verify', '--quiet', `refs/heads/${name}`]);
+    if (!tip)
+      throw new OwlError('promote_refused', `The branch ${name} is not in this clone.`, {
+        fix: 'Fetch it, or promote in the clone that has it.',
+      });
+    return tip;
+  };
+  return { slice: await tipOf(branch), onto: await tipOf(onto) };
+}
+
+/** Refuses a slice whose branch brings anything other than what a person approved after its last work on the code. */
+export async function checkApproval(task: Task, tree: WorkingTree, tips: Tips): Promise<void> {
+  const isLastWord = (id: string) =>
+    task.step(id).descendants.every((later) => !worksOnCode(task.step(later)) || task.step(later).action === 'publish');
+  const step = [...task.workflow.steps.values()].findLast(
+    (candidate) =>
+      vouchesForCode(candidate) &&
+      isLastWord(candidate.id) &&
+      Object.values(task.recordOf(candidate).evidence ?? {}).some(({ result }) => result === 'approved'),
+  );
+  const approved = step && task.recordOf(step).work?.tree;
+  if (!step || !approved) return;
+  const fork = await askGit(tree.repository.folder, ['merge-base', tips.onto, tips.slice]);
+  const tip = { hash: await tree.ofCommit(tips.slice) };
+  const brought = new Set(await tree.changed({ hash: await tree.ofCommit(fork) }, tip));
+  const published = new Set(ownPaths(task));
+  const unseen = (await tree.changed(approved, tip)).filter((path) => brought.has(path) && !published.has(path));
+  if (unseen.length === 0) return;
+  const message = `The slice's branch changed after step ${step.id} was approved: ${unseen.slice(0, 10).join(', ')}.`;
+  throw task.error({
+    code: 'evidence_stale',
+    message,
+    fix: `Have it approved again: owl step reopen <task> ${step.id}`,
+    details: { paths: unseen },
+  });
+}
+
+/** Each distinct command that the slice's steps had to pass, or else the project's test check. */
+function gatesToRepeat(task: Task): CommandGate[] {
+  const declared = [...task.workflow.steps.values()].flatMap((step) =>
+    step.gates.flatMap((gate, position) =>
+      gate.kind === 'command' && gate.expect === 'pass'
+        ? [{ gate, evidence: task.recordOf(step).evidence?.[position] }]
+        : [],
+    ),
+  );
+  const passed = declared.filter(({ evidence }) => evidence?.argv).map(({ gate }) => gate);
+  const fallback: CommandGate = { kind: 'command', check: 'test', expect: 'pass', timeout: 900 };
+  const gates = declared.length === 0 && argvOf(task, fallback) ? [fallback] : passed;
+  return [...new Map(gates.map((gate) => [JSON.stringify(argvOf(task, gate)), gate])).values()];
+}
+
+/** Merges in a worktree that nobody uses, and runs the checks there. Returns the commit that passed. */
+export async function proveCandidate(
+  task: Task,
+  slice: Slice,
+  tips: Tips,
+): Promise<{ commit: string; checks: string[][] }> {
+  const { project } = task.session;
+  ensurePrivateFolder(join(project.root, WORKTREES));
+  const candidate = worktreePath(project, `candidate-${randomBytes(4).toString('hex')}`);
+  await git(project.root, ['worktree', 'add', '--quiet', '--detach', candidate, tips.onto]);
+  try {
+    const merge = await tryGit(candidate, [
+      'merge',
+      '--ff',
+      '--no-edit',
+      '--message',
+      `Merge ${task.id}: ${task.record.title}`,
+      tips.slice,
+    ]);
+    if (merge.status !== 0) {
+      const conflicts = splitZ(await git(candidate, ['diff', '--name-only', '-z', '--diff-filter=U']));
+      if (conflicts.length === 0)
+        throw task.error({ code: 'promote_refused', message: `Git refused the merge: ${merge.said}` });
+      const fix = `In ${worktreePath(project, slice.folder)}, merge ${slice.onto} and commit. Then run: owl promote <task>`;
+      throw task.error({
+        code: 'promote_conflict',
+        message: `The slice conflicts with ${slice.onto} in ${conflicts.join(', ')}.`,
+        fix,
+        details: { conflicts },
+      });
+    }
+    const commit = await git(candidate, ['rev-parse', 'HEAD']);
+    const checks: string[][] = [];
+    for (const gate of gatesToRepeat(task)) {
+      const argv = argvOf(task, gate) ?? [];
+      const run = await runGate(task, {
+        argv,
+        timeout: gate.timeout,
+        cwd: projectIn(project, candidate),
+        name: `promote.${checks.push(argv)}`,
+      });
+      const fault = commandFault(gate, run);
+      const fix = `Reopen the slice's step that writes the code, merge ${slice.onto} into it, and mend the cause.`;
+      if (fault)
+        throw task.error({
+          code: 'gate_failed',
+          message: `Merged with ${slice.onto}, ${fault}`,
+          fix,
+          details: { argv, exit_code: run.exit_code, ...outputOf(task, run.log) },
+        });
+    }
+    return { commit, checks };
+  } finally {
+    await tryGit(project.root, ['worktree', 'remove', '--force', candidate]);
+  }
+}
+
+/** Moves the parent's branch to the candidate, unless either branch has moved. Git refuses to overwrite uncommitted work. */
+export function moveBranch(task: Task, tree: WorkingTree, slice: Slice, tips: Tips, commit: string): Promise<void> {
+  const { root } = task.session.project;
+  return withLock(join(tree.cache, 'commit.lock'), async () => {
+    const now = await tipsOf(task, slice);
+    if (now.onto !== tips.onto || now.slice !== tips.slice) {
+      throw task.error({
+        code: 'busy',
+        message: `${now.onto === tips.onto ? slice.branch : slice.onto} moved while the checks ran, so nothing was changed.`,
+        fix: 'owl promote <task>',
+      });
+    }
+    const ref = `refs/heads/${slice.onto}`;
+    const checkout = await git(root, ['for-each-ref', '--format=%(worktreepath)', ref]);
+    const { status, said } = checkout
+      ? await tryGit(checkout, ['merge', '--quiet', '--ff-only', '--no-autostash', '--no-overwrite-ignore', commit])
+      : await tryGit(root, ['update-ref', ref, commit, tips.onto]);
+    if (status !== 0)
+      throw task.error({ code: 'promote_refused', message: `Git would not move ${slice.onto}: ${said}` });
+  });
+}

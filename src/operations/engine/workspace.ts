@@ -1,0 +1,63 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { TaskRecord } from '../../generated/task.js';
+import { inside, portable } from '../../project/containment.js';
+import { ensurePrivateFolder, type Project, WORKTREES } from '../../project/project.js';
+import { findRepository } from '../../project/repository.js';
+import type { WorkingTree } from '../../system/working-tree.js';
+import type { Session } from '../session.js';
+import { lineageOf } from './load.js';
+
+export function worktreePath({ root }: Project, folder: string): string {
+  return inside(join(root, WORKTREES), folder);
+}
+
+/** The project's folder inside one of Owl's worktrees. */
+export function projectIn(project: Project, worktree: string): string {
+  return join(worktree, findRepository(project.root)?.prefix ?? '').replace(/[\\/]$/, '');
+}
+
+/** Where a task's code is: in the worktree of its slice or of the nearest slice above it, or else in the project. */
+export async function workdirOf(session: Session, record: Pick<TaskRecord, 'parent_id' | 'slice'>): Promise<string> {
+  const { project } = session;
+  const hasWorktrees = record.parent_id !== undefined && existsSync(join(project.root, WORKTREES));
+  for (const { slice } of hasWorktrees ? [record, ...(await lineageOf(session, record))] : []) {
+    const worktree = slice && worktreePath(project, slice.folder);
+    if (worktree && existsSync(join(worktree, '.git'))) return projectIn(project, worktree);
+  }
+  return project.root;
+}
+
+/** Published documents are part of a change, so a slice publishes into its own worktree. */
+export function docsIn({ root, roles }: Project, workdir: string): string {
+  return inside(workdir, portable(root, roles.docs));
+}
+
+/** Undefined outside git. */
+export async function workingTreeAt({ project }: Session, workdir: string): Promise<WorkingTree | undefined> {
+  const repository = findRepository(workdir);
+  if (!repository) return undefined;
+  const { root, roles } = project;
+  const pathspec = (path: string) => portable(root, path).replace(/[*?[\\]/g, '\\$&');
+  // The tasks folder is not left out whole, since a project may keep code of its own there.
+  const state = [
+    ...[
+      roles.control,
+      roles.local_state,
+      roles.index,
+      join(roles.tasks, '.gitignore'),
+      join(roles.tasks, '.gitattributes'),
+    ].map(pathspec),
+    `${pathspec(roles.tasks)}/TASK-*`,
+    `${pathspec(roles.archive)}/????-??-??-TASK-*`,
+  ];
+  const { WorkingTree } = await import('../../system/working-tree.js');
+  return new WorkingTree(repository, state, inside(ensurePrivateFolder(roles.local_state), 'trees'));
+}
+
+export async function workingTreeOf(
+  session: Session,
+  record: Pick<TaskRecord, 'parent_id' | 'slice'>,
+): Promise<WorkingTree | undefined> {
+  return workingTreeAt(session, await workdirOf(session, record));
+}

@@ -1,0 +1,76 @@
+import { randomBytes } from 'node:crypto';
+import { OwlError } from '../../errors.js';
+import { hashText } from '../../hash.js';
+import { outwardStatus } from '../../machine/state.js';
+import { availableTasks } from '../engine/choice.js';
+import { expiryAfter, isOthers, isOwn, leaseHeld } from '../engine/claims.js';
+import { cleanLabels } from '../engine/creation.js';
+import { loadTask } from '../engine/load.js';
+import { nextCard } from '../engine/next-card.js';
+import type { Task } from '../engine/task.js';
+import { task } from '../fields.js';
+import { invalid, operation } from '../operation.js';
+
+const LONGEST_SECONDS = 365 * 24 * 3600;
+
+async function take({ session, id }: Task, ttl_seconds: number) {
+  // The token names its task, so that a command with the token needs no other.
+  let token = `${id}.${randomBytes(16).toString('hex')}`;
+  let taken_over_from: string | undefined;
+  const expires_at = expiryAfter(ttl_seconds);
+  await session.store.changeClaim(id, (present) => {
+    if (present && isOthers(session, present)) throw leaseHeld(present);
+    if (present && isOwn(session, present)) token = session.token ?? token;
+    else taken_over_from = present?.by;
+    return { task_id: id, token_hash: hashText(token), by: session.stamp().by, ttl_seconds, expires_at };
+  });
+  return { task_id: id, token, expires_at, taken_over_from };
+}
+
+export default operation({
+  summary: 'Take a task for this agent alone. One agent working by itself needs no claim.',
+  description:
+    'Pass the token to later commands with --token or OWL_TOKEN. Working renews the claim, and finishing the task ends it. A claim that has run out can be taken over, with its running step.',
+  access: 'works',
+  input: {
+    task,
+    next: { type: 'boolean', about: 'Take the most important unclaimed task that has work.' },
+    label: { type: 'strings', about: 'With --next: only a task with this label.' },
+    ttl: { type: 'integer', min: 1, about: 'How many seconds the claim lasts without work. The default is 600.' },
+  },
+  async run(session, input) {
+    if (input.next && input.task !== undefined) throw invalid('Give a task or --next, not both.');
+    const { store, project } = session;
+    const ttl = Math.min(input.ttl ?? project.config.settings.concurrency.claim_ttl_seconds, LONGEST_SECONDS);
+    const labels = cleanLabels(input.label);
+    const claimed = await store.transact(async () => {
+      if (!input.next) {
+        const named = await loadTask(session, input.task);
+        const status = outwardStatus(named.snapshot);
+        if (status !== 'open')
+          throw named.error({
+            code: status === 'done' ? 'task_done' : 'task_abandoned',
+            message: `${named.id} is ${status}.`,
+          });
+        return { task: named, claim: await take(named, ttl) };
+      }
+      const held = new Set(
+        (await store.claims()).filter((claim) => isOwn(session, claim)).map(({ task_id }) => task_id),
+      );
+      for await (const { task: free } of availableTasks(
+        session,
+        undefined,
+        (row) => !held.has(row.id) && labels.every((label) => row.labels.includes(label)),
+      )) {
+        try {
+          return { task: free, claim: await take(free, ttl) };
+        } catch (error) {
+          // An agent in another worktree was quicker.
+          if (!(error instanceof OwlError) || error.code !== 'lease_held') throw error;
+        }
+      }
+      throw new OwlError('no_available_task', 'No unclaimed task has work that an agent can do.');
+    });
+    return { ...claimed.claim, action: await nextCard(claimed.task) };
+  },
+});

@@ -1,0 +1,17 @@
+import { finishStep } from '../engine/action.js';
+import { openTask } from '../engine/change.js';
+import { submitStep } from '../engine/submission.js';
+import { next, step, task } from '../fields.js';
+import { operation } from '../operation.js';
+
+export default operation({
+  summary: 'Hand a step in. Owl checks its artifacts, its write scope and its gates, and carries out its action.',
+  description: 'An invalid artifact or a write out of scope costs nothing. A failed gate costs an attempt.',
+  access: 'works',
+  input: { task, step, next },
+  async run(session, input) {
+    const opened = await openTask(session, input.task);
+    const named = opened.step(input.step);
+    return finishStep(await submitStep(opened, named), named, input.next);
+  },
+});

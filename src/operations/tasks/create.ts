@@ -1,0 +1,48 @@
+import { blueprintOf, cleanLabels, cleanTitle, creationFields, saveNewTasks, unusedId } from '../engine/creation.js';
+import { resolveId, setCurrent } from '../engine/current.js';
+import { restore } from '../engine/load.js';
+import { whatNext } from '../engine/outcome.js';
+import { workingTreeAt } from '../engine/workspace.js';
+import { operation } from '../operation.js';
+
+export default operation({
+  summary: 'Create a task, and make it the current one.',
+  access: 'writes',
+  input: {
+    title: { type: 'string', required: true, about: 'What the task is to achieve.' },
+    ...creationFields,
+    start: { type: 'boolean', about: 'Also start the first step, and return its bundle.' },
+  },
+  async run(session, input) {
+    const { store, project } = session;
+    const title = cleanTitle(input.title);
+    // Git looks at the tree while the workflow is read.
+    const looking = (await workingTreeAt(session, project.root))?.snapshot();
+    looking?.catch(() => undefined);
+    await new Promise(setImmediate);
+    const blueprint = await blueprintOf(session, input);
+    const blocked_by = [...new Set(await Promise.all((input.after ?? []).map((id) => resolveId(session, id))))];
+    const tree = blueprint.workflow.watchesCode ? await looking : undefined;
+    const id = await store.transact(async (transaction) => {
+      const task = {
+        id: await unusedId(session),
+        title,
+        priority: input.priority,
+        labels: cleanLabels(input.label),
+        blocked_by,
+        workdir: project.root,
+        tree,
+      };
+      saveNewTasks(session, transaction, blueprint, [task]);
+      return task.id;
+    });
+    setCurrent(session, id);
+    const task = await restore(session, await store.load(id), {
+      tree,
+      kin: { rows: [], damaged: [], children: new Map() },
+    });
+    const next = await whatNext(task, input.start);
+    const started = next.bundle && (await restore(session, await store.load(id)));
+    return { task: (started ?? task).summary, ...next };
+  },
+});

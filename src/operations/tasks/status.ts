@@ -1,0 +1,65 @@
+import { stepCards } from '../../machine/card.js';
+import { describeGate, gateClasses } from '../../workflow/gate.js';
+import type { Step } from '../../workflow/workflow.js';
+import { isLive } from '../engine/claims.js';
+import { loadTask } from '../engine/load.js';
+import { circumstancesOf, isWork, nextCard } from '../engine/next-card.js';
+import type { Task } from '../engine/task.js';
+import { page, pageOf, task } from '../fields.js';
+import { operation } from '../operation.js';
+
+export function stepState(of: Pick<Task, 'statusOf' | 'recordOf'>, step: Step) {
+  const { attempts, skip, evidence, failure, note } = of.recordOf(step);
+  const gates = step.gates.map((gate, position) => ({
+    class: gateClasses[gate.kind],
+    gate: describeGate(gate),
+    ...(evidence?.[position] ?? { result: failure?.gate === position ? ('failed' as const) : null }),
+  }));
+  return {
+    id: step.id,
+    status: of.statusOf(step),
+    optional: step.optional,
+    attempts,
+    note: skip?.reason ?? note,
+    ...(gates.length > 0 && { gates }),
+  };
+}
+
+export default operation({
+  summary: "Show a task's steps, evidence, blockers and children.",
+  access: 'reads',
+  input: { task, ...page },
+  async run(session, input) {
+    const loaded = await loadTask(session, input.task);
+    const { id, summary, workflow, snapshot, context, children } = loaded;
+    const action = await nextCard(loaded);
+    const cards = summary.status === 'open' ? stepCards(id, workflow, snapshot, await circumstancesOf(loaded)) : [];
+    const claim = await session.store.claim(id);
+    const { budget } = workflow.definition;
+    return {
+      task: summary,
+      steps: [...workflow.steps.values()].map((step) => stepState(loaded, step)),
+      progress: summary.progress,
+      blockers: [...cards, ...(cards.length === 0 && action.kind === 'stop_blocked' ? [action] : [])]
+        .filter((card) => !isWork(card))
+        .map(({ step_id, blocker, why, command }) => ({
+          id: step_id,
+          code: blocker ?? 'awaiting_approval',
+          why,
+          command,
+        })),
+      // A parent's children are part of its state, so they are cut short only on request.
+      children: pageOf(children, { ...input, all: input.all ?? input.limit === undefined }).map(
+        ({ summary: { id, title, status, progress } }) => ({ id, title, status, progress }),
+      ),
+      ...(budget && {
+        budget: {
+          limit: budget,
+          spent: { attempts: context.spent.attempts, minutes: Math.round(context.spent.ms / 600) / 100 },
+        },
+      }),
+      ...(claim && isLive(claim) && { claim: { by: claim.by, expires_at: claim.expires_at } }),
+      action,
+    };
+  },
+});
