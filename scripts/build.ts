@@ -47,7 +47,10 @@ fs.writeFileSync(
 );
 
 const run = (program: string, ...args: string[]) =>
-  execFileSync(process.execPath, [`node_modules/${program}`, ...args], { stdio: ['ignore', 2, 2] });
+  execFileSync(process.execPath, [`node_modules/${program}`, ...args], {
+    stdio: ['ignore', 2, 2],
+    env: { ...process.env, OCLIF_SKIP_NEW_VERSION_CHECK: 'true' },
+  });
 if (!process.argv.includes('--quick')) {
   run('typescript/bin/tsc', '--project', 'tsconfig.library.json');
   fs.rmSync('oclif.manifest.json', { force: true });

@@ -17,6 +17,7 @@ const ajv = new Ajv({
   allowUnionTypes: true,
   strictTypes: false,
   // Counting code points would need a helper from ajv at run time.
+  // eslint-disable-next-line @typescript-eslint/no-deprecated
   unicode: false,
   logger: false,
   code: { source: true, esm: true },

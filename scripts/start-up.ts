@@ -1,11 +1,39 @@
 // What the bundle does to its dependencies so that the CLI starts quickly.
 import type { Plugin } from 'esbuild';
+import { join, relative, resolve } from 'node:path';
 
 function replacing(name: string, filter: RegExp, contents: string): Plugin {
   return { name, setup: (build) => build.onLoad({ filter }, () => ({ contents, loader: 'js' })) };
 }
 
+/** oclif's parser imports all of oclif's help and colours for the sake of its error messages. This loads them on first use. */
+const lazyOclif: Plugin = {
+  name: 'lazy-oclif',
+  setup(build) {
+    const parser = /@oclif[\\/]core[\\/]lib[\\/](parser[\\/]\w+|flags|errors[\\/]errors[\\/]cli)\.js$/;
+    build.onResolve({ filter: /./ }, ({ path, importer, resolveDir, namespace }) => {
+      if (namespace !== 'file' || !parser.test(importer)) return undefined;
+      // The parser's error classes extend CLIError as they load.
+      if (path === '../errors')
+        return build.resolve('./errors/cli.js', { kind: 'require-call', resolveDir: join(resolveDir, '../errors') });
+      return /^\.\/(parse|validate|errors)$|\/util$/.test(path) && !importer.endsWith('flags.js')
+        ? undefined
+        : { path: `${relative('.', resolveDir)}|${path}`, namespace: 'lazy' };
+    });
+    build.onLoad({ filter: /./, namespace: 'lazy' }, ({ path }) => {
+      const [folder = '', name] = path.split('|');
+      const contents = `module.exports = new Proxy({}, { get(_, key) {
+        if (key === '__esModule') return true;
+        const loaded = require(${JSON.stringify(name)});
+        return key === 'default' && !loaded.__esModule ? loaded : loaded[key];
+      } });`;
+      return { contents, resolveDir: resolve(folder) };
+    });
+  },
+};
+
 export const startUpPlugins: Plugin[] = [
+  lazyOclif,
   // Owl gives gray-matter the `yaml` package as its engine, so its own is dead weight.
   replacing(
     'no-js-yaml',

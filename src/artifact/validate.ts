@@ -8,8 +8,6 @@ import { checkClauses, checkScenarios } from './scenarios.js';
 import { requiredSections, type ArtifactType } from './type.js';
 import { collect, violation, type Violation } from './violation.js';
 
-export type { Violation };
-
 export interface ValidationOptions {
   /** Adds the rules that hold only when the artifact's step is completed. */
   completing?: boolean;

@@ -15,5 +15,5 @@ export function command<F extends Fields, Result extends object>(
   load: CommandSpec<F, Result>['load'],
   spec: Omit<CommandSpec<NoInfer<F>, NoInfer<Result>>, 'load'>,
 ): CommandSpec {
-  return { load, ...spec } as unknown as CommandSpec;
+  return { load, ...spec };
 }

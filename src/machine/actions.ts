@@ -40,7 +40,7 @@ const leadChildren = enqueueActions<Context, TaskEvent, unknown>(
         ? { type: 'task.archived', at, by, via, with_parent: true }
         : { type: 'task.unarchived', at, by, via },
     ];
-    const { children = {} } = (self.getSnapshot() ?? {}) as { children?: object };
+    const { children } = self.getSnapshot() as { children: object };
     for (const child of Object.keys(children)) for (const event of events) enqueue.sendTo(child, event);
   },
 );

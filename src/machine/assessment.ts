@@ -53,13 +53,7 @@ export function assess({ step, gates }: StepGates, context: Context, event: Fact
 }
 
 /** Evidence that stands in for running a gate now. */
-export function excusal(
-  step: string,
-  gate: Gate,
-  position: number,
-  context: Context,
-  event: Facts,
-): Evidence | undefined {
+function excusal(step: string, gate: Gate, position: number, context: Context, event: Facts): Evidence | undefined {
   const record = recordOf(context, step);
   const work = workFound(event);
   const at = event.at ?? '';

@@ -31,7 +31,7 @@ const some = (names: string[]) =>
 const refuse = (when: unknown, code: ErrorCode, message: string, more?: Explanation): Verdict =>
   when ? { code, message, ...more } : undefined;
 
-export const rules = {
+const rules = {
   notCreated: ({ context }: Now) => refuse(context.created, 'task_damaged', 'The task exists already.'),
 
   notClosed: ({ context }: Now) => refuse(isClosed(context), 'task_closed', 'The task is finished and archived.'),
@@ -194,8 +194,8 @@ export function firstRefusal(
   calls: readonly RuleCall[],
 ): (Refusal & { guard: keyof Rules }) | undefined {
   for (const call of calls) {
-    const rule = rules[call.type] as (moment: Moment<{ type: string }>, params: unknown) => Verdict;
-    const refusal = rule(moment, 'params' in call ? call.params : undefined);
+    const untyped = rules as unknown as Record<keyof Rules, (moment: unknown, params: unknown) => Verdict>;
+    const refusal = untyped[call.type](moment, 'params' in call ? call.params : undefined);
     if (refusal) return { ...refusal, guard: call.type };
   }
   return undefined;

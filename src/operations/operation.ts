@@ -92,7 +92,7 @@ function checkInput(fields: Fields, input: Record<string, unknown>): void {
     if (choices && !choices.includes(value as string))
       throw invalid(`"${name}" must be one of: ${choices.join(', ')}.`);
     if (min !== undefined && (value as number) < min) throw invalid(`"${name}" must be at least ${min}.`);
-    if (type !== 'document' && [value].flat().join('').length > limits.noteLength) {
+    if (type !== 'document' && [value].flat().filter(isText).join('').length > limits.noteLength) {
       throw new OwlError('limit_exceeded', `"${name}" is longer than ${limits.noteLength} characters.`);
     }
   }

@@ -1,4 +1,4 @@
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { ArtifactType } from '../artifact/type.js';
 import { validate } from '../generated/artifact-validator.js';
 import { limits } from '../limits.js';
@@ -6,8 +6,10 @@ import { rejectProblems } from '../workflow/problem.js';
 import { readDocument } from '../workflow/schema.js';
 import { idMismatch, readBeside, type Unsaved } from './definition-files.js';
 import type { DefinitionFile } from './registry.js';
+import { tidyPath } from '../workflow/path-template.js';
 
 export interface LoadedType extends ArtifactType {
+  sources: string[];
   /** Checks the schema and patterns inside the definition. It loads ajv, so it is left until it is needed. */
   verify: () => Promise<void>;
 }
@@ -26,6 +28,7 @@ export function loadArtifactType(file: DefinitionFile, unsaved: Unsaved = {}): L
   return {
     definition,
     template,
+    sources: [file.path, ...(name === undefined ? [] : [join(dirname(file.path), tidyPath(name))])],
     async verify() {
       const { checkArtifactType } = await import('../artifact/definition.js');
       const faults = checkArtifactType(definition);

@@ -15,7 +15,7 @@ import { OwlError } from '../errors.js';
 
 const decoder = new TextDecoder('utf-8', { fatal: true });
 
-export function isAbsence(error: unknown): boolean {
+function isAbsence(error: unknown): boolean {
   const { code } = error as NodeJS.ErrnoException;
   return code === 'ENOENT' || code === 'ENOTDIR';
 }

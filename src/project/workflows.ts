@@ -1,4 +1,4 @@
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import { coveredArtifacts } from '../artifact/type.js';
 import { OwlError } from '../errors.js';
 import type { Pin } from '../generated/pin.js';
@@ -6,7 +6,7 @@ import type { WorkflowDefinition } from '../generated/workflow.js';
 import { hashText } from '../hash.js';
 import { limits } from '../limits.js';
 import { promptsOf, unknownName } from '../workflow/check-references.js';
-import { escapes, expandPath } from '../workflow/path-template.js';
+import { escapes, expandPath, tidyPath } from '../workflow/path-template.js';
 import { type Finding, type Path, rejectProblems } from '../workflow/problem.js';
 import { readWorkflow } from '../workflow/read.js';
 import { type LoadedType, loadArtifactType } from './artifact-types.js';
@@ -17,6 +17,8 @@ import { type DefinitionFile, Registry } from './registry.js';
 
 export interface LoadedWorkflow {
   pin: Pin;
+  /** The files that it was made from. */
+  sources: string[];
   /** Makes the slower checks of its artifact types. */
   verify: () => Promise<void>;
 }
@@ -64,7 +66,9 @@ export function loadWorkflow(project: Project, file: DefinitionFile, unsaved: Un
 
   if (problems.length || findings.length)
     rejectProblems('workflow_invalid', file.path, [...problems, ...findings.map(place)]);
-  const pinned = [...types].map(([id, { verify, ...type }]) => [id, type] as const);
+  const pinned = [...types].map(
+    ([id, { definition: rules, template }]) => [id, { definition: rules, template }] as const,
+  );
   return {
     pin: {
       format: 1,
@@ -74,6 +78,10 @@ export function loadWorkflow(project: Project, file: DefinitionFile, unsaved: Un
       types: Object.fromEntries(pinned),
       prompts,
     },
+    sources: [
+      ...[file.path, registry.path, ...Object.keys(prompts).map((name) => join(dirname(file.path), tidyPath(name)))],
+      ...[...types.values()].flatMap(({ sources }) => sources),
+    ],
     async verify() {
       for (const type of types.values()) await type.verify();
     },

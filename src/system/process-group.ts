@@ -24,7 +24,8 @@ export function runGroup(
     try {
       child = crossSpawn(program, args, { ...options, detached: !windows, windowsHide: true });
     } catch (error) {
-      return failed(error as Error);
+      failed(error as Error);
+      return;
     }
     child.on('error', failed);
     const { pid } = child;

@@ -1,8 +1,9 @@
-import { existsSync, mkdirSync, renameSync, rmSync, statSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { hashText } from '../hash.js';
 import type { Tree } from '../machine/state.js';
-import { namesIn } from '../project/files.js';
+import { namesIn, readText, replaceFile } from '../project/files.js';
 import type { Repository } from '../project/repository.js';
 import { askGit, git, gitFault, headOf, splitZ, tryGit } from './git.js';
 import { stageTexts, withScratchIndex } from './scratch-index.js';
@@ -59,9 +60,20 @@ export class WorkingTree {
       // Status 1 is for paths that git passed over, such as an ignored folder or a nested repository with no commit.
       if (added.status !== 0 && added.status !== 1) throw gitFault(args, added);
       await stageTexts(this.repository, texts, env);
-      const hash = added.stdout || texts.size ? await this.write(env) : base.hash;
+      const hash = added.stdout || texts.size ? await this.writeUnlessKnown(index, env) : base.hash;
       return hash ? { hash, head: base.head } : undefined;
     });
+  }
+
+  /** Most commands find the tree as the last one left it. Equal indexes have equal trees, which saves starting git again. */
+  private async writeUnlessKnown(index: string, env: NodeJS.ProcessEnv): Promise<string | undefined> {
+    const memo = join(this.cache, 'last');
+    const key = createHash('sha256').update(this.repository.prefix).update(readFileSync(index)).digest('hex');
+    const [known, tree] = readText(memo)?.split(' ') ?? [];
+    if (known === key && tree) return tree;
+    const hash = await this.write(env);
+    replaceFile(memo, `${key} ${hash ?? ''}`);
+    return hash;
   }
 
   private write(env: NodeJS.ProcessEnv): Promise<string | undefined> {

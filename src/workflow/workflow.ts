@@ -134,3 +134,16 @@ export function vouchesForCode(step: Step): boolean {
   const looksAtCode = step.gates.some(({ kind }) => kind === 'command');
   return looksAtCode || step.session_type === 'execution' || step.action === 'commit' || step.scope !== undefined;
 }
+
+/** Whether the working tree matters when this step is handed in: to the step itself, or as the baseline of one that it frees. */
+export function needsTree(workflow: Workflow, step: Step): boolean {
+  const isMeasured = (other: Step): boolean =>
+    other.scope !== undefined || worksOnCode(other) || other.when !== undefined;
+  const freed = [...workflow.steps.values()].filter(({ requires }) => requires.includes(step.id));
+  const isChecked =
+    vouchesForCode(step) ||
+    step.action === 'publish' ||
+    step.goto !== step.id ||
+    step.gates.some(({ kind }) => kind !== 'approve');
+  return workflow.watchesCode && (workflow.kind === 'composite_task' || isChecked || freed.some(isMeasured));
+}

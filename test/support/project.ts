@@ -31,7 +31,7 @@ export class Project {
       PATH: process.env.PATH,
       HOME: home,
       USER: 'tester',
-      XDG_CACHE_HOME: join(repositoryRoot, 'node_modules/.cache'),
+      XDG_CACHE_HOME: join(repositoryRoot, '.cache'),
       GIT_CONFIG_GLOBAL: '/dev/null',
       GIT_CONFIG_NOSYSTEM: '1',
     };

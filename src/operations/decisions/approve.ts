@@ -10,7 +10,7 @@ export default operation({
   access: 'decides',
   input: { task, step, reason: { type: 'string', about: 'A remark for the log.' }, gate, next },
   async run(session, input) {
-    const opened = await openTask(session, input.task);
+    const opened = await openTask(session, input.task, { step: input.step });
     const named = opened.step(input.step);
     const facts = answerFacts(opened, named, 'approve', input.gate);
     return finishStep(

@@ -8,7 +8,7 @@ import type { Task } from '../engine/task.js';
 import { page, pageOf } from '../fields.js';
 import { operation } from '../operation.js';
 
-export function inboxItem(task: Task, { kind, step_id, why, command }: Card) {
+function inboxItem(task: Task, { kind, step_id, why, command }: Card) {
   const step = task.step(step_id ?? '');
   const { failure, doubt, commit } = task.recordOf(step);
   const target = `${task.id} ${step.id}`;

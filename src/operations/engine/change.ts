@@ -7,13 +7,32 @@ import { resolveId } from './current.js';
 import { pinnedOf, restore } from './load.js';
 import type { Request, Task } from './task.js';
 import { workingTreeOf } from './workspace.js';
+import { needsTree } from '../../workflow/workflow.js';
+
+interface Purpose {
+  /** The step that the command hands in or answers for. */
+  step?: string;
+  meanwhile?: (task: Task) => Promise<unknown>;
+}
 
 /** Loads a task for a command that may change it, and looks at the working tree if its workflow cares. */
-export async function openTask(session: Session, given: string | undefined): Promise<Task> {
+export async function openTask(
+  session: Session,
+  given: string | undefined,
+  { step, meanwhile }: Purpose = {},
+): Promise<Task> {
   const stored = await session.store.load(await resolveId(session, given));
   const { workflow } = await pinnedOf(session, stored.record);
-  const tree = workflow.watchesCode ? await (await workingTreeOf(session, stored.record))?.snapshot() : undefined;
-  return restore(session, stored, { tree });
+  const named = workflow.steps.get(step ?? '');
+  const looking = (named ? needsTree(workflow, named) : workflow.watchesCode)
+    ? (await workingTreeOf(session, stored.record))?.snapshot()
+    : undefined;
+  // A parent's news of its children carries the tree, so it cannot be restored sooner.
+  if (workflow.kind === 'composite_task') return restore(session, stored, { tree: await looking });
+  const task = await restore(session, stored);
+  // Git has been started by the time that this runs, and works beside it.
+  [task.tree] = await Promise.all([looking, new Promise(setImmediate).then(() => meanwhile?.(task))]);
+  return task;
 }
 
 /** What a task and its descendants took that is worth logging. News of children waits for an event of the task's own. */

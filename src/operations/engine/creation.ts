@@ -5,8 +5,7 @@ import { TaskActor } from '../../machine/actor.js';
 import type { TaskEvent, Tree } from '../../machine/state.js';
 import { suggest } from '../../nearest.js';
 import { isEnabled, Registry } from '../../project/registry.js';
-import { loadWorkflow } from '../../project/workflows.js';
-import { changeOf, pinHash } from '../../store/record.js';
+import { changeOf } from '../../store/record.js';
 import type { Transaction } from '../../store/store.js';
 import { newTaskId } from '../../store/task-id.js';
 import { slugOf } from '../../workflow/path-template.js';
@@ -18,6 +17,7 @@ import { rememberPin } from './load.js';
 import { documentsAtStart } from './publication.js';
 import type { Pinned } from './task.js';
 import { docsIn } from './workspace.js';
+import { pinFor } from './pinning.js';
 
 export const creationFields = {
   workflow: { type: 'string', about: "The workflow's id. The default is the project's." },
@@ -53,7 +53,7 @@ export interface Blueprint extends Pinned {
 
 /** Loads and checks all that new tasks on a workflow have in common. */
 export async function blueprintOf(session: Session, input: Input<typeof creationFields>): Promise<Blueprint> {
-  const { project, store } = session;
+  const { project } = session;
   const id = input.workflow ?? project.config.workflow.default;
   const registry = new Registry(project, 'workflows');
   const file = registry.read(id);
@@ -62,11 +62,7 @@ export async function blueprintOf(session: Session, input: Input<typeof creation
       fix: `Pass --workflow with one from: owl workflow list. Or enable it, in settings.workflows.enabled and ${registry.path}.`,
     });
   }
-  const { pin, verify } = loadWorkflow(project, file);
-  const hash = pinHash(pin);
-  const isStored = (await store.pinned(hash)) !== undefined;
-  // What is stored was verified when it was stored.
-  if (!isStored) await verify();
+  const { pin, hash, isStored } = await pinFor(session, file);
   const workflow = buildWorkflow(pin.definition);
   const pinned = rememberPin(hash, { pin, workflow });
   return {

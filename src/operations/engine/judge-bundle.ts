@@ -19,7 +19,7 @@ Fail it for a defect that you can point to: each finding says where, what is wro
 List what you really examined as reviewed. If you could not examine enough to tell, say that your confidence is low, and a person will decide.`;
 
 /** The task's changes up to the moment that the step was handed in. New files that look like secrets are left out. */
-export async function diffOf(task: Task, step: Step) {
+async function diffOf(task: Task, step: Step) {
   const from = task.context.base;
   const to = task.recordOf(step).work?.tree;
   const tree = from && to && (await workingTreeOf(task.session, task.record));

@@ -31,7 +31,7 @@ export async function startStep(opened: Task, step: Step, variant?: string): Pro
   });
 }
 
-export async function bundleFor(task: Task, step: Step): Promise<Bundle | JudgeBundle> {
+async function bundleFor(task: Task, step: Step): Promise<Bundle | JudgeBundle> {
   return task.statusOf(step) === 'judging'
     ? (await import('./judge-bundle.js')).judgeBundleOf(task, step)
     : bundleOf(task, step);

@@ -18,9 +18,20 @@ import { workdirOf, workingTreeAt } from './workspace.js';
 
 export type Draft = Omit<Submission, 'at' | 'by' | 'via'> & { checks?: Record<string, string[]> };
 
+const checkedOutputs = new WeakMap<Task, { step: Step; artifacts: Promise<CheckedArtifact[]> }>();
+
+/** Validates a step's outputs, once for each loading of the task. */
+export function checkOutputs(task: Task, step: Step): Promise<CheckedArtifact[]> {
+  const known = checkedOutputs.get(task);
+  if (known?.step === step) return known.artifacts;
+  const artifacts = Promise.all(step.creates.map((key) => checkArtifact(task, key, true)));
+  checkedOutputs.set(task, { step, artifacts });
+  return artifacts;
+}
+
 /** The facts about a step's work that take no command to gather. */
 export async function draftSubmission(task: Task, step: Step): Promise<{ draft: Draft; artifacts: CheckedArtifact[] }> {
-  const artifacts = await Promise.all(step.creates.map((key) => checkArtifact(task, key, true)));
+  const artifacts = await checkOutputs(task, step);
   const draft: Draft = {
     type: 'step.submitted',
     step: step.id,

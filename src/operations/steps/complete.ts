@@ -1,6 +1,6 @@
 import { finishStep } from '../engine/action.js';
 import { openTask } from '../engine/change.js';
-import { submitStep } from '../engine/submission.js';
+import { checkOutputs, submitStep } from '../engine/submission.js';
 import { next, step, task } from '../fields.js';
 import { operation } from '../operation.js';
 
@@ -10,7 +10,10 @@ export default operation({
   access: 'works',
   input: { task, step, next },
   async run(session, input) {
-    const opened = await openTask(session, input.task);
+    const opened = await openTask(session, input.task, {
+      step: input.step,
+      meanwhile: (early) => checkOutputs(early, early.step(input.step)).catch(() => undefined),
+    });
     const named = opened.step(input.step);
     return finishStep(await submitStep(opened, named), named, input.next);
   },

@@ -8,7 +8,7 @@ import type { Task } from '../engine/task.js';
 import { page, pageOf, task } from '../fields.js';
 import { operation } from '../operation.js';
 
-export function stepState(of: Pick<Task, 'statusOf' | 'recordOf'>, step: Step) {
+function stepState(of: Pick<Task, 'statusOf' | 'recordOf'>, step: Step) {
   const { attempts, skip, evidence, failure, note } = of.recordOf(step);
   const gates = step.gates.map((gate, position) => ({
     class: gateClasses[gate.kind],

@@ -34,7 +34,7 @@ function readStored(id: string, file: string): string {
   throw damaged(id, file, 'the file is missing.');
 }
 
-export function logLines({ id, folder }: Place): string[] {
+function logLines({ id, folder }: Place): string[] {
   return readStored(id, join(folder, LOG_FILE))
     .split('\n')
     .filter((line) => line.length > 1);
