@@ -1,6 +1,8 @@
 # Change a setting with `owl config set <key> <value>`. `owl config show` lists them all, with their defaults.
 schema_version: 1
 
+project: {}
+
 workflow:
   default: feature
 

@@ -1,9 +1,11 @@
+import { existsSync } from 'node:fs';
 import { parse } from '@oclif/core/parser';
 import { OwlError } from '../errors.js';
 import { limits } from '../limits.js';
 import { nearest } from '../nearest.js';
 import type { Operation } from '../operations/operation.js';
 import { checkSize, decode } from '../project/files.js';
+import { showArgv } from '../workflow/gate.js';
 import type { CommandSpec } from './command.js';
 import { flagName, syntaxOf, usageOf } from './syntax.js';
 
@@ -17,6 +19,8 @@ async function readStdin(): Promise<string> {
   return decode('The input', Buffer.concat(chunks));
 }
 
+const isFileName = (value: unknown) => typeof value === 'string' && /^[^\n]+\.\w+$/.test(value) && existsSync(value);
+
 function explain(error: unknown, flags: string[]): string {
   const { message, flags: unknown } = error as Error & { flags?: string[] };
   const typed = unknown?.[0]?.replace(/=.*/s, '');
@@ -25,7 +29,8 @@ function explain(error: unknown, flags: string[]): string {
       .replace(/\s*See more help with --help/, '')
       .replace(/^The following errors? occurred:/, '')
       .replace(/\s+/g, ' ')
-      .trim();
+      .trim()
+      .replace(/^Unexpected arguments?: .*/, '$&. Put quotes around a value that has spaces.');
   const match = nearest(typed.replace(/^-+/, ''), flags);
   return `There is no flag ${typed}.${match ? ` Did you mean --${match}?` : ''}`;
 }
@@ -56,9 +61,14 @@ export async function readInput(id: string, spec: CommandSpec, operation: Operat
   const missing = needed.find((name) => input[name] === undefined);
   if (missing) throw refuse(`The ${missing} is missing.`);
 
-  const [piped, another] = Object.keys(input).filter(
-    (name) => operation.input[name]?.type === 'document' && input[name] === '-',
-  );
+  const documents = Object.keys(input).filter((name) => operation.input[name]?.type === 'document');
+  // Taken as text, a file's name would replace the document that the user meant to save.
+  const named = documents.find((name) => isFileName(input[name]));
+  if (named)
+    throw new OwlError('invalid_arguments', `--${flagName(named)} takes the text itself, and got a file's name.`, {
+      fix: `--${flagName(named)} - < ${showArgv([String(input[named])])}`,
+    });
+  const [piped, another] = documents.filter((name) => input[name] === '-');
   if (another) throw refuse('Only one value can come from stdin.');
   if (piped) input[piped] = await readStdin();
   return { input, root: flags.root as string | undefined, token: flags.token as string | undefined };

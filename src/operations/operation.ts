@@ -1,6 +1,7 @@
 import { OwlError } from '../errors.js';
 import { limits } from '../limits.js';
 import { suggest } from '../nearest.js';
+import { readTierMap } from '../project/tier-map.js';
 import { Session, type SessionOptions } from './session.js';
 
 interface Values {
@@ -53,6 +54,8 @@ export async function invoke<F extends Fields, Result extends object>(
     checkInput(called.input, input);
     const session = new Session(options, called.access === 'decides');
     if (session.isDecision) requirePerson(session);
+    // The card that follows a change names a model, and a fault in the tier map must show before the change.
+    if (called.access === 'works' || session.isDecision) readTierMap(session.env);
     return await called.run(session, input);
   } catch (error) {
     throw OwlError.from(error);

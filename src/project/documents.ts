@@ -1,3 +1,4 @@
+import { isAlias, isMap, isNode, isSeq } from 'yaml';
 import { limits } from '../limits.js';
 import { rejectProblems } from '../workflow/problem.js';
 import { readDocument, type Validator } from '../workflow/schema.js';
@@ -14,24 +15,33 @@ export function readSettings<T>(path: string, validate: Validator<T>): T {
   return parseSettings(readText(path, limits.definitionBytes) ?? '', path, validate);
 }
 
+const NOT_A_MAP = { code: 'invalid_type', path: [], message: 'The document must be a map of keys and values.' };
+
 /** The text with one value set, or removed if it is null. Comments, order and line endings stay. */
 export function withValue(text: string, file: string, path: string[], value: unknown): string {
-  const { document, problems } = parseYaml(text);
+  const { value: whole, document, problems, place } = parseYaml(text, { wordsAsWritten: true });
   if (problems.length) rejectProblems('config_invalid', file, problems);
+  if (!isMap(document.contents)) {
+    if (whole !== null) rejectProblems('config_invalid', file, [place(NOT_A_MAP)]);
+    document.contents = document.createNode({});
+  }
+  const nodeAt = (depth: number) => document.getIn(path.slice(0, depth), true);
+  // The first part of the path that is not yet a map takes the rest of it as its value.
+  let depth = 1;
+  while (depth < path.length && isMap(nodeAt(depth))) depth++;
+  const [parent, old] = [nodeAt(depth - 1), nodeAt(depth)];
+  if (depth < path.length && (isAlias(old) || isSeq(old))) {
+    const message = `"${path.join('.')}" lies inside a list or an alias, which can only be set as a whole.`;
+    rejectProblems('config_invalid', file, [place({ code: 'invalid_type', path: path.slice(0, depth), message })]);
+  }
   if (value === null) {
-    if (document.hasIn(path)) document.deleteIn(path);
+    if (depth === path.length && old) document.deleteIn(path);
   } else {
-    // The first part of the path that is not yet a map takes the rest of it as its value.
-    const isMap = (depth: number) =>
-      typeof document.getIn(path.slice(0, depth)) === 'object' && document.getIn(path.slice(0, depth)) !== null;
-    let depth = 1;
-    while (depth < path.length && isMap(depth)) depth++;
     const leaf = Array.isArray(value) ? document.createNode(value, { flow: true }) : value;
-    const nested = path.slice(depth).reduceRight<unknown>((inner, key) => ({ [key]: inner }), leaf);
-    const parent =
-      depth > 1 ? (document.getIn(path.slice(0, depth - 1)) as { flow?: boolean; items: unknown[] }) : undefined;
-    if (parent?.items.length === 0) parent.flow = false;
-    document.setIn(path.slice(0, depth), typeof nested === 'object' ? document.createNode(nested) : nested);
+    const node = document.createNode(path.slice(depth).reduceRight<unknown>((inner, key) => ({ [key]: inner }), leaf));
+    if (isNode(old)) Object.assign(node, { comment: old.comment, commentBefore: old.commentBefore });
+    if (isMap(parent) && parent.items.length === 0) parent.flow = false;
+    document.setIn(path.slice(0, depth), node);
   }
   const result = document.toString({ lineWidth: 0, flowCollectionPadding: false });
   return text.includes('\r\n') ? result.replace(/\r?\n/g, '\r\n') : result;

@@ -1,10 +1,11 @@
 import { dirname } from 'node:path';
+import { OwlError } from '../errors.js';
 import type { Pin } from '../generated/pin.js';
 import type { WorkflowDefinition } from '../generated/workflow.js';
 import { hashText } from '../hash.js';
 import { limits } from '../limits.js';
 import type { PromptSource } from '../workflow/check-references.js';
-import { tidyPath } from '../workflow/path-template.js';
+import { escapes, tidyPath } from '../workflow/path-template.js';
 import { inside } from './containment.js';
 import { readText } from './files.js';
 import type { Project } from './project.js';
@@ -27,15 +28,24 @@ export async function readPrompt(
   variant: string | undefined,
 ): Promise<string> {
   const path = inside(project.roles.control, pin.source);
-  const text = readText(path, limits.definitionBytes);
+  const text = readIfSound(path);
   const edited = text !== undefined && hashText(text) !== pin.source_hash;
   const live = edited ? sourceIn(await parseLeniently(text), step, variant) : undefined;
   const pinned = sourceIn(pin.definition, step, variant);
   const read = (source: PromptSource | undefined) =>
-    source?.context_file
-      ? readText(inside(dirname(path), tidyPath(source.context_file)), limits.definitionBytes)
+    source?.context_file && !escapes(source.context_file)
+      ? readIfSound(inside(dirname(path), tidyPath(source.context_file)))
       : source?.context;
   return (read(live) ?? read(pinned) ?? pin.prompts[pinned?.context_file ?? ''] ?? '').replaceAll('\r\n', '\n').trim();
+}
+
+function readIfSound(path: string): string | undefined {
+  try {
+    return readText(path, limits.definitionBytes);
+  } catch (error) {
+    if (error instanceof OwlError) return undefined;
+    throw error;
+  }
 }
 
 async function parseLeniently(text: string): Promise<WorkflowDefinition | undefined> {

@@ -12,7 +12,7 @@ export interface Checked<T> extends Omit<YamlSource, 'value'> {
 }
 
 export function readDocument<T>(text: string, validate: Validator<T>): Checked<T> {
-  const source = parseYaml(text);
+  const source = parseYaml(text, { wordsAsWritten: true });
   if (source.problems.length) return { ...source, value: undefined };
   const value = withoutBlanks(source.value ?? {});
   if (validate(value)) return { ...source, value };

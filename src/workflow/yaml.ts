@@ -1,4 +1,4 @@
-import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit, type Document } from 'yaml';
+import { isMap, isNode, isPair, isScalar, isSeq, LineCounter, parseDocument, visit, type Document } from 'yaml';
 import { type Finding, type Path, type Problem, showPath } from './problem.js';
 
 export interface YamlSource {
@@ -16,7 +16,10 @@ const hints: Record<string, string> = {
   MULTIPLE_DOCS: 'Remove the "---" line.',
 };
 
-export function parseYaml(text: string): YamlSource {
+/** With `wordsAsWritten`, a list item or a default such as `3.10` or `0755` keeps its spelling. */
+export function parseYaml(source: string, { wordsAsWritten = false } = {}): YamlSource {
+  // YAML counts a lone CR as a line break, and the library does not.
+  const text = source.replace(/\r(?!\n)/g, '\n');
   const lineCounter = new LineCounter();
   // The library's own check for repeated keys is quadratic.
   const document = parseDocument(text, {
@@ -33,8 +36,9 @@ export function parseYaml(text: string): YamlSource {
   const place = ({ code, path, message }: Finding) => at(offsetOf(document.contents, path), code, message, path);
   const problems = document.errors
     .slice(0, 1)
-    .map(({ pos, code, message }) => at(pos[0], 'invalid_yaml', `${message}. ${hints[code] ?? ''}`.trim()));
+    .map(({ pos, code, message }) => at(pos[0], 'invalid_yaml', `${message}. ${hintFor(code, text)}`.trim()));
   try {
+    if (wordsAsWritten) keepSpelling(document);
     if (problems.length === 0) {
       for (const [key, offset] of repeatedKeys(document)) {
         problems.push(at(offset, 'duplicate_key', `The key "${key}" appears twice. Keep one.`));
@@ -45,6 +49,25 @@ export function parseYaml(text: string): YamlSource {
     // An alias that is undefined, or that expands without end.
     return { value: undefined, problems: [at(0, 'invalid_yaml', `${(error as Error).message}.`)], document, place };
   }
+}
+
+function hintFor(code: string, text: string): string {
+  if (/^```/.test(text)) return 'Remove the Markdown fence around the YAML.';
+  if (/^ *\u00a0|:\u00a0/m.test(text)) return 'Replace the no-break spaces with plain ones.';
+  return hints[code] ?? '';
+}
+
+/** Arguments and allowed values are compared as text. The values in a front matter schema have types of their own. */
+function keepSpelling(document: Document): void {
+  const keyOf = (node: unknown) => (isPair(node) && isScalar(node.key) ? String(node.key.value) : '');
+  visit(document, {
+    Pair: (_, pair) => (keyOf(pair).endsWith('front_matter') ? visit.SKIP : undefined),
+    Scalar(_, scalar, ancestors) {
+      const isWord = isSeq(ancestors.at(-1)) || keyOf(ancestors.at(-1)) === 'default';
+      if (isWord && typeof scalar.value === 'number' && String(scalar.value) !== scalar.source)
+        scalar.value = scalar.source;
+    },
+  });
 }
 
 function repeatedKeys(document: Document): [key: string, offset: number][] {

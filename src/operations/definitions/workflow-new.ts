@@ -2,7 +2,7 @@ import { withValue } from '../../project/documents.js';
 import { Registry } from '../../project/registry.js';
 import { loadWorkflow } from '../../project/workflows.js';
 import { tidyPath } from '../../workflow/path-template.js';
-import { operation } from '../operation.js';
+import { invalid, operation } from '../operation.js';
 import { newFields, placeFor, saveDefinition } from './files.js';
 
 const TASK_STEPS = `
@@ -56,10 +56,10 @@ export default operation({
       ? withValue(original.text, original.path, ['id'], input.id)
       : (input.body ?? scaffold(input.id, input.kind ?? 'task'));
     const { pin, verify } = loadWorkflow(project, { ...place, text }, beside);
+    const { kind = 'task' } = pin.definition;
+    if (input.kind && input.kind !== kind)
+      throw invalid(`The workflow's kind is ${kind}, and --kind chooses only a scaffold.`, 'Leave out --kind.');
     await verify();
-    return {
-      ...(await saveDefinition(session, 'workflows', { ...place, text }, beside, input.force)),
-      kind: pin.definition.kind ?? 'task',
-    };
+    return { ...(await saveDefinition(session, 'workflows', { ...place, text }, beside, input.force)), kind };
   },
 });

@@ -1,9 +1,9 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { OwlError } from '../../errors.js';
 import type { Document } from '../../generated/event.js';
 import { hashText } from '../../hash.js';
 import { inside } from '../../project/containment.js';
-import { ifPresent } from '../../project/files.js';
+import { foldersUpFrom } from '../../project/project.js';
 import { publishedArtifact } from '../../workflow/check-paths.js';
 import { expandPath } from '../../workflow/path-template.js';
 import type { Workflow } from '../../workflow/workflow.js';
@@ -12,8 +12,13 @@ import type { Task } from './task.js';
 import { docsIn, workdirOf } from './workspace.js';
 
 function hashOfFile(path: string): string | null {
-  const text = ifPresent(() => readFileSync(path, 'utf8'));
-  return text === undefined ? null : hashText(text);
+  const obstacle = [...foldersUpFrom(path)].find((place) => existsSync(place)) ?? path;
+  if (statSync(obstacle).isFile() !== (obstacle === path))
+    throw new OwlError('publish_conflict', `${obstacle} is in the way of publishing to ${path}.`, {
+      fix: 'Move it away.',
+      details: { conflicts: [obstacle] },
+    });
+  return obstacle === path ? hashText(readFileSync(path, 'utf8')) : null;
 }
 
 /** The documents that a new task will publish, as they are at its start. */
@@ -49,11 +54,16 @@ export async function planPublication(task: Task): Promise<Publication> {
   for (const document of task.context.documents ?? []) {
     const { artifact } = document;
     const paths = { artifact, source_path: pathOf(task, artifact), target_path: inside(docs, document.to) };
-    const isDone = slotOf(task, artifact).creators.some(
+    const creator = slotOf(task, artifact).creators.findLast(
       (id) => task.context.steps[id]?.settled === 'done' || task.step(id).action === 'publish',
     );
     const source = readArtifact(task, artifact);
-    const text = isDone ? source : undefined;
+    const text = creator ? source : undefined;
+    if (creator && source === undefined && !document.optional && task.context.steps[creator]?.settled === 'done')
+      throw new OwlError('artifact_missing', `${paths.source_path} has not been written, so nothing was published.`, {
+        fix: `owl step reopen ${task.id} ${creator} --reason "Write ${artifact}"`,
+        details: { task_id: task.id, artifact },
+      });
     if (text === undefined) {
       plan.results.push({
         ...paths,

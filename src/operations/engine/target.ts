@@ -1,12 +1,14 @@
 import { OwlError } from '../../errors.js';
 import { stepCards } from '../../machine/card.js';
+import { nearest } from '../../nearest.js';
+import { idPrefix } from '../../store/task-id.js';
 import type { Step } from '../../workflow/workflow.js';
 import type { Session } from '../session.js';
 import { boundId, currentId } from './current.js';
 import { loadTask, unlessBroken } from './load.js';
 import type { Task } from './task.js';
 
-/** Where both a task and one of its parts may be left out, a single word is the part if the current task has it. */
+/** Where a task and its part may both be left out, a single word is the part if the current task has it, or nearly. */
 export async function taskAndPart(
   session: Session,
   task: string | undefined,
@@ -16,7 +18,11 @@ export async function taskAndPart(
   const mayBePart =
     task !== undefined && part === undefined && !/^TASK-/i.test(task) && (boundId(session) ?? currentId(session));
   const implied = mayBePart ? await unlessBroken(loadTask(session, undefined)) : undefined;
-  return task !== undefined && implied?.workflow[kind].has(task) ? { task: implied.id, part: task } : { task, part };
+  if (task === undefined || !implied) return { task, part };
+  const parts = implied.workflow[kind];
+  const isPart =
+    parts.has(task) || (nearest(task, parts.keys()) && (await session.store.find(idPrefix(task))).length === 0);
+  return isPart ? { task: implied.id, part: task } : { task, part };
 }
 
 /** The named step, or else the one in OWL_STEP, or else the most urgent. */

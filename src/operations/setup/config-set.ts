@@ -2,18 +2,18 @@ import { OwlError } from '../../errors.js';
 import { configPath } from '../../project/config.js';
 import { withValue } from '../../project/documents.js';
 import { missingGitRules } from '../../project/installed.js';
-import { openProject, type Project, readConfigText } from '../../project/project.js';
+import { openProject, readConfigText } from '../../project/project.js';
 import { FilesystemStore } from '../../store/filesystem/filesystem-store.js';
-import { Layout } from '../../store/filesystem/layout.js';
 import type { Problem } from '../../workflow/problem.js';
 import { parseYaml } from '../../workflow/yaml.js';
 import { invalid, operation } from '../operation.js';
 import { checkConfigReferences, keyPath, valueAt } from './config-keys.js';
+import { refuseHidingTasks, refuseTakingOver } from './role-changes.js';
 
 /** What a typed value may mean. The first that the key accepts is taken. */
 function readingsOf(key: string, value: string): unknown[] {
   if (/^\s*[[{]/.test(value)) {
-    const { value: parsed, problems } = parseYaml(value);
+    const { value: parsed, problems } = parseYaml(value, { wordsAsWritten: true });
     if (problems[0])
       throw invalid(
         `The value is not a well-formed list or map: ${problems[0].message}`,
@@ -49,16 +49,6 @@ function attempt<T>(work: () => T): T | OwlError {
     if (error instanceof OwlError) return error;
     throw error;
   }
-}
-
-/** Tasks do not move with their role, so a change of role would hide them. */
-function refuseHidingTasks(before: Project, after: Project, key: string): void {
-  const found = new Set(new Layout(after.roles).places().map(({ id }) => id));
-  const hidden = new Layout(before.roles).places().find(({ id }) => !found.has(id));
-  if (hidden)
-    throw new OwlError('config_invalid', `${hidden.folder} holds a task that this change would hide.`, {
-      fix: `Move the folder to its new place, then set ${key}.`,
-    });
 }
 
 export default operation({
@@ -102,6 +92,7 @@ export default operation({
             details: { key },
           });
         if (!(before instanceof OwlError)) refuseHidingTasks(before, after, key);
+        refuseTakingOver(after, before instanceof OwlError ? undefined : before);
         transaction.write(file, text);
         if (key.startsWith('settings.storage'))
           for (const [rules, lines] of missingGitRules(after)) transaction.write(rules, lines);

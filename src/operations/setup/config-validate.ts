@@ -5,6 +5,8 @@ import { readConfigText } from '../../project/project.js';
 import { Registry } from '../../project/registry.js';
 import { readTierMap } from '../../project/tier-map.js';
 import { loadWorkflow } from '../../project/workflows.js';
+import { unknownName } from '../../workflow/check-references.js';
+import type { Finding } from '../../workflow/problem.js';
 import { parseYaml } from '../../workflow/yaml.js';
 import { operation } from '../operation.js';
 import { checkConfigReferences } from './config-keys.js';
@@ -22,15 +24,16 @@ export default operation({
   input: {},
   async run({ project, env }) {
     const { place } = parseYaml(readConfigText(project.root));
-    const errors: Fault[] = [...checkConfigReferences(project)].map((finding) => ({
-      file: configPath(project.root),
-      ...place(finding),
-    }));
+    const inConfig = (finding: Finding) => ({ file: configPath(project.root), ...place(finding) });
+    const errors: Fault[] = [...checkConfigReferences(project)].map(inConfig);
     const [workflows, artifacts] = [new Registry(project, 'workflows'), new Registry(project, 'artifacts')];
+    const steps = new Set<string>();
     const checks = [
-      () => readTierMap(env),
+      () => readTierMap(env, { required: true }),
       ...[...artifacts.entries.keys()].map((id) => () => loadArtifactType(artifacts.read(id)).verify()),
-      ...[...workflows.entries.keys()].map((id) => () => loadWorkflow(project, workflows.read(id))),
+      ...[...workflows.entries.keys()].map((id) => () => {
+        for (const step of loadWorkflow(project, workflows.read(id)).pin.definition.steps) steps.add(step.id);
+      }),
     ];
     for (const check of checks) {
       try {
@@ -44,6 +47,9 @@ export default operation({
         errors.push(...problems.map((problem) => ({ file, ...problem })));
       }
     }
+    // A workflow that cannot be read may be the one that has the step.
+    for (const step of errors.length ? [] : Object.keys(project.config.context_overlays))
+      errors.push(...[...unknownName('unknown_step', ['context_overlays', step], 'step', step, steps)].map(inConfig));
     const distinct = [...new Map(errors.map((error) => [JSON.stringify(error), error])).values()];
     const [first] = distinct;
     if (first)

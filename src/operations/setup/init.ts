@@ -16,6 +16,7 @@ import { FilesystemStore } from '../../store/filesystem/filesystem-store.js';
 import { renderIndex } from '../../store/filesystem/task-index.js';
 import { operation } from '../operation.js';
 import type { Session } from '../session.js';
+import { refuseTakingOver } from './role-changes.js';
 
 /** From a subfolder it is the project around it, unless a git repository begins in between. */
 function rootFor({ cwd, options }: Session): string {
@@ -60,6 +61,7 @@ export default operation({
         readText(shippedPath('seeds/config.yaml')) ?? '',
       );
     const project = openProject(root, config);
+    if (existing === undefined) refuseTakingOver(project);
     const { control, docs, index, local_state } = project.roles;
 
     const shipment = shipmentOf(CORE_WORKFLOWS);

@@ -1,3 +1,5 @@
+import { readOverlays } from '../../project/overlays.js';
+import { readTierMap } from '../../project/tier-map.js';
 import { blueprintOf, cleanLabels, cleanTitle, creationFields, saveNewTasks, unusedId } from '../engine/creation.js';
 import { resolveId, setCurrent } from '../engine/current.js';
 import { restore } from '../engine/load.js';
@@ -21,6 +23,11 @@ export default operation({
     looking?.catch(() => undefined);
     await new Promise(setImmediate);
     const blueprint = await blueprintOf(session, input);
+    // What the answer needs is read first, so that a fault in it leaves no task behind.
+    readTierMap(session.env);
+    for (const step of input.start ? blueprint.workflow.steps.values() : [])
+      if (step.requires.length === 0)
+        readOverlays(project, step.id, blueprint.variants[step.id] ?? step.default_variant);
     const blocked_by = [...new Set(await Promise.all((input.after ?? []).map((id) => resolveId(session, id))))];
     const tree = blueprint.workflow.watchesCode ? await looking : undefined;
     const id = await store.transact(async (transaction) => {
