@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import fs from 'fs-extra';
 import type { Timed } from './stopwatch.js';
 
-export const TIMEOUT_MS = 15_000;
+const TIMEOUT_MS = 15_000;
 const stopwatch = fileURLToPath(new URL('stopwatch.js', import.meta.url));
 
 /** One tool's project, with a home of its own. */
