@@ -1,0 +1,3 @@
+export function createService() {
+  return (user) => ({ status: 200, body: `Hello, ${user}` });
+}
