@@ -3,7 +3,18 @@ import { defineConfig } from 'eslint/config';
 import ts from 'typescript-eslint';
 
 // A layer imports only from the layers before it.
-const layers = ['workflow', 'machine', 'artifact', 'project', 'store', 'system', 'operations', 'commands'];
+const layers = [
+  'workflow',
+  'machine',
+  'artifact',
+  'project',
+  'store',
+  'system',
+  'operations',
+  'hosts',
+  'mcp',
+  'commands',
+];
 const pure = ['workflow', 'machine', 'artifact'];
 
 const layerRules = layers.map((layer, position) => {

@@ -3,6 +3,7 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
+    exclude: ['test/real-hosts/**'],
     setupFiles: ['test/support/environment.ts'],
     testTimeout: 120_000,
     hookTimeout: 120_000,

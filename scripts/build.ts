@@ -30,7 +30,8 @@ const { outputFiles } = await build({
   minify: true,
   supported: { 'dynamic-import': false },
   write: false,
-  external: ['typescript'],
+  // Every command reads the whole bundle, so large packages that few commands use stay outside it.
+  external: ['typescript', '@modelcontextprotocol/*', '@clack/prompts', '@dagrejs/dagre', 'smol-toml'],
   mainFields: ['module', 'main'],
   define: { 'import.meta.url': '__url', __dirname: '__filename' },
   plugins: startUpPlugins,

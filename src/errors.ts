@@ -22,6 +22,12 @@ export const catalogue = {
   unknown_workflow: [REFUSED, 'No workflow is registered under this id.', 'owl workflow list'],
   workflow_disabled: [REFUSED, 'The workflow is not enabled in this project.', 'Add it to settings.workflows.enabled.'],
   workflow_invalid: [REFUSED, 'A workflow definition is invalid.', 'Correct the file at the lines named.'],
+  scenarios_invalid: [
+    REFUSED,
+    "A workflow's scenarios.yaml is missing or invalid.",
+    'Correct the file at the lines named.',
+  ],
+  scenario_failed: [REFUSED, 'A scenario did not go as it expects.', 'Correct the workflow or the scenario.'],
   unknown_artifact_type: [REFUSED, 'No artifact type is registered under this id.', 'owl artifact-type list'],
   artifact_type_invalid: [REFUSED, 'An artifact type definition is invalid.', 'Correct the file at the lines named.'],
   already_exists: [REFUSED, 'A definition with this id exists.', 'Choose another id, or add --force to replace it.'],
@@ -135,6 +141,34 @@ export const catalogue = {
     "Merge the parent's branch into the slice, then promote again.",
   ],
   problems_found: [REFUSED, "The project's stored state has problems.", 'owl doctor --fix'],
+  replay_mismatch: [REFUSED, "A task's log does not lead to its stored snapshot.", 'owl doctor --fix'],
+  migration_refused: [
+    REFUSED,
+    'Moving the task to the edited workflow would lose finished work or drop a gate.',
+    'Map renamed steps with --map old=new, or have a person add --force.',
+  ],
+  import_required: [REFUSED, 'Ruby Owl made this project, and it has not been converted.', 'owl import --dry-run'],
+  import_failed: [
+    REFUSED,
+    'The project could not be converted, and nothing was changed.',
+    'Mend the cause named, then run: owl import',
+  ],
+  unknown_agent: [
+    REFUSED,
+    'No built-in or configured agent has this name.',
+    'Name a built-in agent, or set settings.agents.<name>.command.',
+  ],
+  agent_failed: [
+    REFUSED,
+    'The agent could not be started, or its host reported an error.',
+    'Mend the cause named, then run the command again.',
+  ],
+  run_stopped: [REFUSED, 'An unattended run reached a ceiling, or was interrupted.', 'Run the command again to go on.'],
+  host_file_invalid: [
+    REFUSED,
+    "A host's settings file cannot be parsed, so Owl will not change it.",
+    'Correct the file at the line named.',
+  ],
   busy: [BUSY, 'Another process holds the lock, or changed the task meanwhile.', 'Run the command again.'],
   io_error: [
     FAULT,

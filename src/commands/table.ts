@@ -6,6 +6,12 @@ import { familyCommands } from './table/family.js';
 import { setupCommands } from './table/setup.js';
 import { stepCommands } from './table/steps.js';
 import { taskCommands } from './table/tasks.js';
+import { hostCommands } from './table/hosts.js';
+import { runCommands } from './table/run.js';
+import { mcpCommands } from './table/mcp.js';
+import { diagramCommands } from './table/diagrams.js';
+import { authoringCommands } from './table/authoring.js';
+import { historyCommands } from './table/history.js';
 
 /** Every command, by its words. */
 export const table = new Map(
@@ -18,5 +24,11 @@ export const table = new Map(
     ...deliveryCommands,
     ...familyCommands,
     ...definitionCommands,
+    ...historyCommands,
+    ...authoringCommands,
+    ...diagramCommands,
+    ...mcpCommands,
+    ...runCommands,
+    ...hostCommands,
   }),
 );

@@ -1,0 +1,102 @@
+import { getAdjacencyMap } from '@xstate/graph';
+import { fromTransition } from 'xstate';
+import type { Workflow } from '../../workflow/workflow.js';
+import type { Snapshot } from '../state.js';
+import type { Domains } from './choices.js';
+import { type Move, playAtLimits } from './move.js';
+import { movesOf } from './moves.js';
+import { stateKeyOf } from './state-key.js';
+
+/** A move costs about as much as the workflow has steps, so this many steps times moves take a few seconds. */
+const EFFORT = 400_000;
+
+export interface Edge {
+  from: State;
+  move: Move;
+  to: State;
+  /** The exact state after the move, for which `to` stands. */
+  snapshot: Snapshot;
+}
+
+export interface State {
+  /** Undefined before the task is created. */
+  snapshot: Snapshot | undefined;
+  edges: Edge[];
+  /** The last move of a shortest way here. */
+  via?: Edge;
+  /** The bound was reached before all of its moves were tried. */
+  unexplored?: true;
+}
+
+/** Counters are taken to be below their limits, except in a move that is marked as repeated. */
+function withoutCounters(snapshot: Snapshot): Snapshot {
+  const { context } = snapshot;
+  if (context.spent.attempts === 0 && context.spent.ms === 0) return snapshot;
+  const steps = Object.entries(context.steps).map(
+    ([id, record]) => [id, { ...record, attempts: undefined, streak: undefined }] as const,
+  );
+  return {
+    ...snapshot,
+    context: { ...context, spent: { ...context.spent, attempts: 0, ms: 0 }, steps: Object.fromEntries(steps) },
+  };
+}
+
+/** The workflow as actor logic whose events are moves, and the options with which `@xstate/graph` walks it. */
+export function modelOf(workflow: Workflow, domains: Domains) {
+  const keyOf = stateKeyOf(workflow);
+  const moves = movesOf(workflow, domains);
+  const cutShort = new Set<Snapshot | undefined>();
+  let allowance = Math.floor(EFFORT / Math.max(workflow.steps.size, 20));
+  let serial = 0;
+  const logic = fromTransition(
+    (snapshot: Snapshot | undefined, move: Move) => withoutCounters(playAtLimits(workflow, snapshot, move, ++serial)),
+    undefined,
+  );
+  const events = ({ context }: { context: Snapshot | undefined }) => {
+    const allowed: Move[] = [];
+    // Half is kept back from each state, so that one with countless moves does not end the search.
+    const share = Math.ceil(allowance / 2);
+    for (const move of moves(context)) {
+      if (allowed.length >= share) {
+        cutShort.add(context);
+        break;
+      }
+      allowed.push(move);
+    }
+    allowance -= allowed.length;
+    return allowed;
+  };
+  const serializeState = ({ context }: { context: Snapshot | undefined }) => (context ? keyOf(context) : 'new');
+  return { logic, options: { events, serializeState }, cutShort };
+}
+
+/** The states that the compiled machine can reach, the nearest first. */
+export function explore(workflow: Workflow, domains: Domains): State[] {
+  const { logic, options, cutShort } = modelOf(workflow, domains);
+  const nodes = Object.entries(getAdjacencyMap(logic, options));
+  const states = new Map(
+    nodes.map(([key, { state }]): [string, State] => [
+      key,
+      { snapshot: state.context, edges: [], ...(cutShort.has(state.context) && { unexplored: true }) },
+    ]),
+  );
+  for (const [key, { transitions }] of nodes) {
+    const from = states.get(key);
+    for (const { event: move, state } of Object.values(
+      transitions as Record<string, { event: Move; state: { context: Snapshot | undefined } }>,
+    )) {
+      const to = states.get(options.serializeState(state));
+      if (!from || !to || !state.context) continue;
+      const edge = { from, move, to, snapshot: state.context };
+      from.edges.push(edge);
+      if (to.snapshot === state.context) to.via ??= edge;
+    }
+  }
+  return [...states.values()];
+}
+
+export function movesTo(edge: Edge | undefined): Move[] {
+  const moves: Move[] = [];
+  for (let link = edge; link; link = link.from.via) moves.unshift(link.move);
+  return moves;
+}

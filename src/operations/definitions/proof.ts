@@ -1,0 +1,42 @@
+import { fieldRules } from '../../artifact/type.js';
+import type { Pin } from '../../generated/pin.js';
+import type { Domains } from '../../machine/analysis/choices.js';
+import { prove } from '../../machine/analysis/faults.js';
+import type { DefinitionFile } from '../../project/registry.js';
+import { rejectProblems } from '../../workflow/problem.js';
+import { buildWorkflow } from '../../workflow/workflow.js';
+import { parseYaml } from '../../workflow/yaml.js';
+
+/** What each artifact's type lets its fields hold when its step is completed. */
+export function domainsOf({ definition, types }: Pin): Domains {
+  const entries = Object.entries(definition.artifacts ?? {}).map(([key, { type }]) => {
+    const rules = types[type]?.definition ?? { id: type };
+    const allowed = fieldRules(rules).map(
+      ({ key: field, required, types: kinds, values = kinds.join() === 'boolean' ? [true, false] : undefined }) => [
+        field,
+        { required, values: values?.map(String) },
+      ],
+    );
+    const demanded = Object.entries(rules.validation?.completion_front_matter ?? {}).map(([field, value]) => [
+      field,
+      { required: true, values: [value].flat().map(String) },
+    ]);
+    return [key, Object.fromEntries([...allowed, ...demanded]) as Domains[string]] as const;
+  });
+  return Object.fromEntries(entries);
+}
+
+/** Model-checks a workflow, and refuses it with the trace of each fault. */
+export function proveWorkflow(
+  file: DefinitionFile,
+  pin: Pin,
+): { states: number; complete: boolean; unchecked: string[] } {
+  const { faults, states, unchecked } = prove(buildWorkflow(pin.definition), domainsOf(pin));
+  if (faults.length === 0) return { states, complete: unchecked.length === 0, unchecked };
+  const { place } = parseYaml(file.text);
+  return rejectProblems(
+    'workflow_invalid',
+    file.path,
+    faults.map((fault) => ({ ...place(fault), step: fault.step, trace: fault.trace })),
+  );
+}
