@@ -28,7 +28,7 @@ export default operation({
     const errors: Fault[] = [...checkConfigReferences(project)].map(inConfig);
     const [workflows, artifacts] = [new Registry(project, 'workflows'), new Registry(project, 'artifacts')];
     const steps = new Set<string>();
-    const checks = [
+    const checks: (() => unknown)[] = [
       () => readTierMap(env, { required: true }),
       ...[...artifacts.entries.keys()].map((id) => () => loadArtifactType(artifacts.read(id)).verify()),
       ...[...workflows.entries.keys()].map((id) => () => {
