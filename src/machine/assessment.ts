@@ -3,6 +3,8 @@ import type { Evidence, Failure } from '../generated/task.js';
 import { type CommandGate, type Gate, showArgv } from '../workflow/gate.js';
 import { type Context, type Facts, recordOf, sameWork, workFound } from './state.js';
 
+export type ArtifactGate = Extract<Gate, { kind: 'artifact' }>;
+
 export interface StepGates {
   step: string;
   gates: Gate[];
@@ -36,6 +38,8 @@ export function assess({ step, gates }: StepGates, context: Context, event: Fact
       evidence[position] = { result: 'passed', at, tree: workFound(event).tree?.hash, argv, exit_code, ms };
     } else {
       const own = event.artifacts?.[gate.artifact];
+      // Only `verify` gets this far with an artifact that is unwritten or invalid, and it reports that as such.
+      if (own?.invalid) continue;
       const facts = own ?? context.artifacts[gate.artifact];
       const value = facts?.fields?.[gate.field];
       if (value === undefined || !gate.in.includes(value)) {
@@ -45,11 +49,18 @@ export function assess({ step, gates }: StepGates, context: Context, event: Fact
           failed: { failure: { step, kind: 'artifact', gate: position, message }, signature: String(facts?.hash) },
         };
       }
-      if (own && recordOf(context, step).stale?.[gate.artifact] === own.hash) return { evidence, stale: gate.artifact };
+      if (passesUnchanged(step, gate, context, event)) return { evidence, stale: gate.artifact };
       evidence[position] = { result: 'passed', at };
     }
   }
   return { evidence };
+}
+
+/** Whether the step hands in, just as it was before a reset, an artifact that would pass the gate. */
+export function passesUnchanged(step: string, gate: ArtifactGate, context: Context, event: Facts): boolean {
+  const own = event.artifacts?.[gate.artifact];
+  const value = own?.fields?.[gate.field];
+  return value !== undefined && gate.in.includes(value) && recordOf(context, step).stale?.[gate.artifact] === own?.hash;
 }
 
 /** Evidence that stands in for running a gate now. */

@@ -1,4 +1,5 @@
-import { type Step, vouchesForCode, type Workflow } from '../workflow/workflow.js';
+import { type Step, vouchesForCode, type Workflow, worksOnCode } from '../workflow/workflow.js';
+import type { ArtifactGate } from './assessment.js';
 import type { ActionCall } from './actions.js';
 import type { Frame, StateDefinition, Transition } from './definition.js';
 import type { Reset } from './repair-updates.js';
@@ -6,7 +7,20 @@ import type { RuleCall } from './rules.js';
 import type { StepStatus } from './state.js';
 
 export function resetOf(steps: string[], workflow: Workflow): Reset {
-  return { steps, unarchives: steps.some((id) => workflow.steps.get(id)?.action === 'archive') };
+  const all = steps.flatMap((id) => workflow.steps.get(id) ?? []);
+  const coders = new Set(all.filter(worksOnCode).map(({ id }) => id));
+  const heirs = all.filter(({ scope, ancestors }) => scope && !ancestors.some((id) => coders.has(id)));
+  return { steps, unarchives: all.some(({ action }) => action === 'archive'), heirs: heirs.map(({ id }) => id) };
+}
+
+/** The gates with which later steps ask about this step's artifacts. */
+export function laterGates({ creates, descendants }: Step, workflow: Workflow): ArtifactGate[] {
+  return (creates.length ? descendants : []).flatMap((id) => {
+    const later = workflow.steps.get(id);
+    return (later?.gates ?? [])
+      .filter((gate) => gate.kind === 'artifact')
+      .filter(({ artifact }) => creates.includes(artifact) && !later?.creates.includes(artifact));
+  });
 }
 
 /** For each artifact that a step builds on and does not write itself, the earlier steps that create it. */
@@ -37,24 +51,29 @@ export function compileStep(definition: Step, workflow: Workflow, frame: Frame):
   const onward = resetOf([step, ...descendants], workflow);
   const repaired = goto === step ? descendants : [goto, ...(workflow.steps.get(goto)?.descendants ?? [])];
   const route: ActionCall = { type: 'route', params: { step, goto, later: resetOf(repaired, workflow) } };
+  const outputs = Object.fromEntries(
+    definition.creates.map((key) => [key, workflow.artifacts.get(key)?.creators ?? []]),
+  );
+  const later = laterGates(definition, workflow);
   const hasJudge = gates.some(({ kind }) => kind === 'judge');
   const hasPerson = hasJudge || gates.some(({ kind }) => kind === 'approve');
 
   const live: RuleCall[] = [{ type: 'notClosed' }, { type: 'notAbandoned' }];
   const inTurn: RuleCall[] = [...live, { type: 'requiresMet', params: { step, ancestors } }, { type: 'notWaiting' }];
+  const noDrift: RuleCall = { type: 'noDrift', params: { sources: sourcesOf(definition, workflow) } };
   const sound: RuleCall[] = [
     ...inTurn,
     ...only<RuleCall>(action === 'archive' && workflow.kind === 'composite_task', { type: 'noOpenChildren' }),
-    { type: 'noDrift', params: { sources: sourcesOf(definition, workflow) } },
+    noDrift,
   ];
   const checked: RuleCall[] = [
     ...sound,
     { type: 'artifactsValid' },
     { type: 'inScope', params: of },
     ...only<RuleCall>(
-      gates.length,
+      gates.length + later.length,
       { type: 'checksConfigured', params: gated },
-      { type: 'rewritten', params: gated },
+      { type: 'rewritten', params: { ...gated, later } },
       { type: 'commandsRan', params: gated },
     ),
   ];
@@ -87,12 +106,16 @@ export function compileStep(definition: Step, workflow: Workflow, frame: Frame):
     'step.waived': waive(),
     'step.retried': command(undefined, live, { type: 'retry', params: limits }),
     ...(definition.optional && {
-      'step.skipped': command('skipped', [...inTurn, { type: 'notStrayed', params: of }], { type: 'skip', params: of }),
+      'step.skipped': command('skipped', [...inTurn, noDrift, { type: 'notStrayed', params: of }], {
+        type: 'skip',
+        params: { step, outputs },
+      }),
     }),
   };
   const handedIn: StateDefinition['on'] = {
     'step.submitted': handIn,
     'step.accepted': accept,
+    'step.waived': waive(),
     'step.reopened': reopen,
   };
 
@@ -100,7 +123,7 @@ export function compileStep(definition: Step, workflow: Workflow, frame: Frame):
   const skipIfFalse = only<Transition>(when, {
     guard: { type: 'conditionFalse', params: condition },
     target: 'skipped',
-    actions: [{ type: 'skipByCondition', params: of }],
+    actions: [{ type: 'skipByCondition', params: { step, outputs } }],
   });
   const stopIfSpent = only<Transition>(workflow.definition.budget, {
     guard: { type: 'budgetSpent', params: budget },
@@ -148,6 +171,7 @@ export function compileStep(definition: Step, workflow: Workflow, frame: Frame):
         always: [reset],
         on: {
           ...handedIn,
+          'step.failed': giveUp,
           'step.acted': command('done', unchanged, { type: 'act', params: { step, archives: action === 'archive' } }),
         },
       },

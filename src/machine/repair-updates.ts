@@ -28,6 +28,8 @@ export interface Reset {
   steps: string[];
   /** The archive step is among them. */
   unarchives: boolean;
+  /** Those with a scope that follow none among them that works on the code. */
+  heirs: string[];
 }
 
 /** Records a failure, costs the step an attempt, and notes the limit that this reaches, if any. */
@@ -80,11 +82,18 @@ export function reset(context: Context, { steps, unarchives }: Reset): Context {
   return { ...context, steps: records, archived_at: unarchives ? undefined : context.archived_at };
 }
 
-/** Resets `target` and what follows it. A change that broke the scope of a step under way stays on the books. */
+/**
+ * Resets `target` and what follows it. A change that broke the scope of a step under way stays on the books until a
+ * step that may make it is handed in, so going back to a discussion does not excuse it.
+ */
 function sendBack(context: Context, event: Facts, target: string, later: Reset, repair: Failure | undefined): Context {
   const strayed = event.strayed?.find((id) => later.steps.includes(id));
   const baseline = strayed ? recordOf(context, strayed).baseline : (recordOf(context, target).baseline ?? context.tree);
-  return withRecord(reset(context, later), target, { baseline, begun: true, repair });
+  const next = (strayed ? later.heirs : []).reduce(
+    (sum, heir) => withRecord(sum, heir, { baseline, begun: true }),
+    reset(context, later),
+  );
+  return withRecord(next, target, { baseline, begun: true, repair });
 }
 
 export function reopen(
@@ -123,14 +132,28 @@ function restart(context: Context, step: string, budget: Budget, change: Partial
 
 export function retry({ context, event }: Moment<EventOf<'step.retried'>>, { step, budget }: Limits): Context {
   const checks = { ...context.checks, ...event.checks };
-  const { failure } = recordOf(context, step);
-  const advised = failure && event.reason ? { ...failure, advice: event.reason } : failure;
-  return restart({ ...context, checks }, step, budget, { attempts: undefined, streak: undefined, failure: advised });
+  const { failure, unrouted, repair } = recordOf(context, step);
+  const { reason: advice, by } = event;
+  // The advice travels with the failure that is about to be sent back, or else stays with this step.
+  const advised: Partial<StepRecord> =
+    failure && unrouted
+      ? { failure: { ...failure, advice } }
+      : { repair: repair ? { ...repair, advice } : { step, kind: 'reopened', message: advice ?? '', by } };
+  return restart({ ...context, checks }, step, budget, {
+    attempts: undefined,
+    streak: undefined,
+    ...(advice && advised),
+  });
 }
 
 export function waive({ context, event }: Moment<EventOf<'step.waived'>>, { step, budget }: Limits): Context {
   if (event.gate === 'scope')
-    return restart(context, step, budget, { baseline: event.tree, begun: true, unrouted: undefined });
+    return restart(context, step, budget, {
+      baseline: event.tree,
+      begun: true,
+      excused: event.reason,
+      unrouted: undefined,
+    });
   const waivers = {
     ...recordOf(context, step).waivers,
     [String(event.gate)]: { work: workFound(event), by: event.by, reason: event.reason },

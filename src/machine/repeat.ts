@@ -43,7 +43,9 @@ export function alreadyHolds(workflow: Workflow, { value, context }: Snapshot, e
     case 'step.rejected':
       return !handedIn && record.failure?.kind === 'rejected' && record.failure.message === event.reason;
     case 'step.waived':
-      return (status === 'done' || handedIn) && hasEvidence('waived');
+      // A repeated excuse for the scope must not go on to waive a gate.
+      if (record.excused === event.reason && record.baseline?.hash === event.tree?.hash) return true;
+      return (status === 'done' || (handedIn && event.gate === undefined)) && hasEvidence('waived');
     case 'step.retried':
       return (atWork || status === 'pending') && !record.attempts && !event.checks;
     case 'step.skipped':

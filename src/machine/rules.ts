@@ -1,6 +1,13 @@
 // The guards on commands. Each says why it refuses, so that the machine's "no" and its explanation cannot differ.
 import type { ErrorCode, Explanation } from '../errors.js';
-import { assess, pendingGate, type StepGates, unconfiguredGate } from './assessment.js';
+import {
+  type ArtifactGate,
+  assess,
+  passesUnchanged,
+  pendingGate,
+  type StepGates,
+  unconfiguredGate,
+} from './assessment.js';
 import {
   allSettled,
   editedArtifacts,
@@ -133,8 +140,11 @@ const rules = {
     });
   },
 
-  rewritten({ context, event }: Now, params: StepGates): Verdict {
-    const { stale } = assess(params, context, event);
+  /** A later step cannot rewrite the artifact that it asks about, so its gates are heard here too. */
+  rewritten({ context, event }: Now, params: StepGates & { later: ArtifactGate[] }): Verdict {
+    const stale =
+      assess(params, context, event).stale ??
+      params.later.find((gate) => passesUnchanged(params.step, gate, context, event))?.artifact;
     return refuse(
       stale,
       'gate_failed',

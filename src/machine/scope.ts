@@ -1,12 +1,12 @@
-import type { Scope, Step, Workflow } from '../workflow/workflow.js';
+import { type Scope, type Step, type Workflow, worksOnCode } from '../workflow/workflow.js';
 import { type Context, recordOf } from './state.js';
 
-/** The scopes of the other steps that ran, or are running, since this step's baseline. */
+/** The scopes of the other steps that worked on the code, or still do, since this step's baseline. */
 export function sharedScopes(step: Step, workflow: Workflow, context: Context): Scope[] {
   const { alongside = [] } = recordOf(context, step.id);
   const together = [...workflow.steps.values()].filter(({ id }) => {
     const { begun, reached, settled } = recordOf(context, id);
     return id !== step.id && !step.ancestors.includes(id) && (alongside.includes(id) || (begun && reached && !settled));
   });
-  return together.map(({ scope }) => scope ?? { protect: [] });
+  return together.filter(worksOnCode).map(({ scope }) => scope ?? { protect: [] });
 }

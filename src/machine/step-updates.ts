@@ -34,6 +34,7 @@ export function enter({ context }: Moment, { step, status }: Of & { status: Step
       begun: undefined,
       alongside: undefined,
       waivers: undefined,
+      excused: undefined,
     }),
   });
 }
@@ -47,12 +48,29 @@ export function start({ context, event }: Moment<EventOf<'step.started'>>, { ste
   });
 }
 
-export function skip({ context, event }: Moment<EventOf<'step.skipped'>>, { step }: Of): Context {
-  return withRecord(context, step, { skip: { reason: event.reason } });
+interface Skipping extends Of {
+  /** For each artifact of the step, all the steps that create it. */
+  outputs: Record<string, string[]>;
 }
 
-export function skipByCondition({ context }: Moment, { step }: Of): Context {
-  return withRecord(context, step, { skip: { reason: 'Its condition is false.', automatic: true } });
+/** What a skipped step once handed in is a draft again, and passes no later gate. */
+function withoutDrafts(context: Context, outputs: Skipping['outputs']): Context {
+  const stands = (key: string) =>
+    !Object.hasOwn(outputs, key) || outputs[key]?.some((id) => recordOf(context, id).settled === 'done');
+  return {
+    ...context,
+    artifacts: Object.fromEntries(Object.entries(context.artifacts).filter(([key]) => stands(key))),
+  };
+}
+
+export function skip({ context, event }: Moment<EventOf<'step.skipped'>>, { step, outputs }: Skipping): Context {
+  return withRecord(withoutDrafts(context, outputs), step, { skip: { reason: event.reason } });
+}
+
+export function skipByCondition({ context }: Moment, { step, outputs }: Skipping): Context {
+  return withRecord(withoutDrafts(context, outputs), step, {
+    skip: { reason: 'Its condition is false.', automatic: true },
+  });
 }
 
 /** `vouched` says that a person who accepts edited work answers the step's approvals too. */
@@ -92,6 +110,7 @@ export function submit(
       work: workOf(event, event.tree),
       commit: event.commit,
       evidence,
+      excused: undefined,
       doubt: undefined,
       failure: undefined,
       unrouted: undefined,

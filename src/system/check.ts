@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { closeSync, fstatSync, mkdirSync, openSync, readSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
@@ -32,8 +33,9 @@ export interface CheckResult extends Omit<Ending, 'error'> {
  */
 export async function runCheck({ argv, cwd, env, timeoutMs, log, onProgress }: CheckRequest): Promise<CheckResult> {
   mkdirSync(dirname(log), { recursive: true, mode: 0o700 });
-  rmSync(log, { force: true });
-  const file = openSync(log, 'ax+', 0o600);
+  // Two runs of one gate can overlap, and each must cut back its own file.
+  const spool = `${log}.${randomUUID()}`;
+  const file = openSync(spool, 'ax+', 0o600);
   const read = (from: number, to: number, into = Buffer.allocUnsafe(to - from)) =>
     into.subarray(0, readSync(file, into, 0, to - from, from));
   const spare = Buffer.allocUnsafe(TAIL_BYTES);
@@ -48,7 +50,7 @@ export async function runCheck({ argv, cwd, env, timeoutMs, log, onProgress }: C
     if (size < SPILL_BYTES) return;
     head ??= read(0, HEAD_BYTES);
     beforeCut = read(size - TAIL_BYTES, size, spare);
-    ifPresent(() => truncateSync(log));
+    ifPresent(() => truncateSync(spool));
   }, POLL_MS);
 
   try {
@@ -69,6 +71,7 @@ export async function runCheck({ argv, cwd, env, timeoutMs, log, onProgress }: C
   } finally {
     clearInterval(poll);
     closeSync(file);
+    rmSync(spool, { force: true });
   }
 }
 

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import { OwlError } from '../errors.js';
 import type { Repository } from '../project/repository.js';
-import { askGit, git, headOf, joinZ, splitZ, tryGit } from './git.js';
+import { askGit, git, type GitOptions, headOf, joinZ, splitZ, tryGit } from './git.js';
 import { stageTexts, withScratchIndex } from './scratch-index.js';
 
 const UNFINISHED = {
@@ -13,12 +13,16 @@ const UNFINISHED = {
   'rebase-apply': 'rebase',
 };
 
-/** The paths under the repository's folder that differ from HEAD, staged or not. */
-export async function uncommittedPaths({ folder, prefix }: Repository): Promise<string[]> {
+/** The paths under a folder that differ from HEAD, staged or not, from the top of the checkout. */
+async function uncommittedIn(folder: string): Promise<string[]> {
   const entries = splitZ(
     await git(folder, ['status', '--porcelain', '-z', '--untracked-files=all', '--no-renames', '--', '.']),
   );
-  return [...new Set(entries.map((entry) => entry.slice('XY '.length + prefix.length)))];
+  return [...new Set(entries.map((entry) => entry.slice('XY '.length)))];
+}
+
+export async function uncommittedPaths({ folder, prefix }: Repository): Promise<string[]> {
+  return (await uncommittedIn(folder)).map((path) => path.slice(prefix.length));
 }
 
 export async function isIgnored({ folder }: Repository, path: string): Promise<boolean> {
@@ -28,17 +32,22 @@ export async function isIgnored({ folder }: Repository, path: string): Promise<b
 export interface CommitContents {
   message: string;
   paths: string[];
+  /** Those of the paths that are to leave the repository, even if a file of that name is still on disk. */
+  removed: string[];
   /** Files to commit with a text that they do not have yet. */
   texts: Map<string, string>;
 }
 
-/** Commits just these paths, through the user's hooks, and leaves all else in the index as it was. */
+/**
+ * Commits just these paths, through the user's hooks, and leaves all else in the index as it was.
+ * Returns the paths that a hook made and added.
+ */
 export async function commitOnly(
   repository: Repository,
   scratch: string,
-  { message, paths, texts }: CommitContents,
-): Promise<void> {
-  const { folder, gitDir } = repository;
+  { message, paths, removed, texts }: CommitContents,
+): Promise<string[]> {
+  const { folder, top, prefix, gitDir } = repository;
   const unfinished = Object.entries(UNFINISHED).find(([marker]) => existsSync(join(gitDir, marker)))?.[1];
   if (unfinished)
     throw new OwlError('commit_failed', `A ${unfinished} is in progress.`, {
@@ -49,32 +58,60 @@ export async function commitOnly(
       fix: 'Run the command again. If no git is running, delete that file.',
     });
   }
-  await withScratchIndex(scratch, join(gitDir, 'index'), async (index) => {
+  const [parent, uncommitted] = await Promise.all([headOf(folder), uncommittedIn(top)]);
+  const fromTop = (path: string) => prefix + path;
+  const planned = new Set([...paths, ...texts.keys()].map(fromTop));
+  const extra = await withScratchIndex(scratch, join(gitDir, 'index'), async (index) => {
     const env = { GIT_INDEX_FILE: index };
-    await git(folder, ['read-tree', ...((await headOf(folder)) ? ['--reset', 'HEAD'] : ['--empty'])], { env });
+    const isClean = async () => (await askGit(folder, ['diff', '--cached', '--quiet'], { env })) !== undefined;
+    const gone = new Set(removed);
+    await git(folder, ['read-tree', ...(parent ? ['--reset', parent] : ['--empty'])], { env });
+    await git(folder, ['update-index', '--force-remove', '-z', '--stdin'], { env, input: joinZ(removed) });
     await git(folder, ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], {
       env,
-      input: joinZ(paths),
+      input: joinZ(paths.filter((path) => !gone.has(path))),
     });
     await stageTexts(repository, texts, env);
-    if ((await askGit(folder, ['diff', '--cached', '--quiet'], { env })) !== undefined) return;
-    const { status, said } = await tryGit(folder, ['commit', '--quiet', '--cleanup=whitespace', '--file=-'], {
+    if (await isClean()) return [];
+    await commit(folder, ['commit', '--file=-'], { env, input: message });
+
+    // A hook that runs `git add` can bring in other people's files, and put the texts back to what is on disk.
+    const before = parent ?? (await git(top, ['mktree'], { input: '' }));
+    const taken = splitZ(await git(top, ['diff-tree', '-r', '-z', '--name-only', '--no-renames', before, 'HEAD']));
+    const added = taken.filter((path) => !planned.has(path));
+    // Git lists a nested repository with a closing slash, and commits it without one.
+    const others = new Set(uncommitted.map((path) => path.replace(/\/$/, '')));
+    await resetPaths(
+      top,
+      before,
+      added.filter((path) => others.has(path)),
       env,
-      input: message,
-    });
-    if (status !== 0)
-      throw new OwlError('commit_failed', `Git refused the commit: ${said || `it exited with ${String(status)}.`}`, {
-        details: { output: said },
+    );
+    await stageTexts(repository, texts, env);
+    if (!(await isClean()))
+      await commit(folder, ['-c', 'core.hooksPath=/dev/null', 'commit', '--amend', '--no-edit', '--allow-empty'], {
+        env,
       });
+    return added.filter((path) => !others.has(path));
   });
+  // The commit went past the user's index, which would otherwise show it as undone.
+  if (await headOf(folder)) await resetPaths(top, 'HEAD', [...planned, ...extra]);
+  return extra.map((path) => posix.relative(`/${prefix}`, `/${path}`));
 }
 
-/** Brings the user's index up to HEAD for paths that were committed past it. */
-export async function refreshIndex({ folder }: Repository, paths: string[]): Promise<void> {
+async function commit(folder: string, args: string[], options: GitOptions): Promise<void> {
+  const { status, said } = await tryGit(folder, [...args, '--quiet', '--cleanup=whitespace'], options);
+  if (status !== 0)
+    throw new OwlError('commit_failed', `Git refused the commit: ${said || `it exited with ${String(status)}.`}`, {
+      details: { output: said },
+    });
+}
+
+/** Gives paths in an index the content that they have in a commit or tree. */
+async function resetPaths(top: string, source: string, paths: string[], env?: NodeJS.ProcessEnv): Promise<void> {
   if (paths.length === 0) return;
-  await git(
-    folder,
-    ['--literal-pathspecs', 'reset', '--quiet', '--pathspec-from-file=-', '--pathspec-file-nul', 'HEAD'],
-    { input: joinZ(paths) },
-  );
+  await git(top, ['--literal-pathspecs', 'reset', '--quiet', '--pathspec-from-file=-', '--pathspec-file-nul', source], {
+    env,
+    input: joinZ(paths),
+  });
 }

@@ -2,6 +2,8 @@ import { type ChildProcess, spawn, spawnSync, type SpawnOptions } from 'node:chi
 import crossSpawn from 'cross-spawn';
 
 const GRACE_MS = 2000;
+/** Node fires a longer timer at once. */
+const LONGEST_MS = 2 ** 31 - 1;
 const windows = process.platform === 'win32';
 
 export interface Ending {
@@ -34,11 +36,14 @@ export function runGroup(
 
     const watchdog = windows ? undefined : watch(pid);
     let strays: number[] | undefined;
-    let timer = setTimeout(() => {
-      strays = descendantsOf(pid);
-      signal(pid, strays, 'SIGTERM');
-      timer = setTimeout(() => signal(pid, strays, 'SIGKILL'), GRACE_MS);
-    }, timeoutMs);
+    let timer = setTimeout(
+      () => {
+        strays = descendantsOf(pid);
+        signal(pid, strays, 'SIGTERM');
+        timer = setTimeout(() => signal(pid, strays, 'SIGKILL'), GRACE_MS);
+      },
+      Math.min(timeoutMs, LONGEST_MS),
+    );
     child.on('exit', (code) => {
       clearTimeout(timer);
       if (!windows) signal(pid, strays, 'SIGKILL');
@@ -52,25 +57,23 @@ export function runGroup(
   });
 }
 
+/** Prints the descendants of a process, those that have left its group included. It is shell, for the watchdog's sake. */
+const listDescendants = (root: number) =>
+  `ps -A -o pid= -o ppid= | awk '{ up[$1] = $2 } END { for (p in up) for (q = p; q > 1 && n[p]++ < 999; ) if ((q = up[q]) == ${root}) print p }'`;
+
 /** Ends the group once Owl's end of a pipe closes, which the kernel does however Owl dies. */
 function watch(group: number): ChildProcess {
-  const watchdog = spawn('/bin/sh', ['-c', `read _; kill -s KILL -- -${group}`], {
+  const watchdog = spawn('/bin/sh', ['-c', `read _; kill -s KILL -- -${group} $(${listDescendants(group)})`], {
     detached: true,
     stdio: ['pipe', 'ignore', 'ignore'],
   });
   return watchdog.on('error', () => undefined);
 }
 
-/** Finds also the descendants that have left the group. */
 function descendantsOf(root: number): number[] {
-  const table = windows
-    ? null
-    : (spawnSync('ps', ['-A', '-o', 'pid=', '-o', 'ppid='], { encoding: 'utf8' }).stdout as string | null);
-  const rows = (table ?? '').split('\n').map((line) => line.trim().split(/\s+/).map(Number));
-  const found = new Set([root]);
-  for (const parent of found) for (const [pid, ppid] of rows) if (pid && ppid === parent) found.add(pid);
-  found.delete(root);
-  return [...found];
+  if (windows) return [];
+  const { stdout } = spawnSync('/bin/sh', ['-c', listDescendants(root)], { encoding: 'utf8' });
+  return ((stdout as string | null)?.match(/\d+/g) ?? []).map(Number);
 }
 
 function signal(group: number, strays: number[] | undefined, name: NodeJS.Signals): void {

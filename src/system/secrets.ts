@@ -20,3 +20,15 @@ export function looksSecret(path: string): boolean {
     closeSync(file);
   }
 }
+
+/** A patch without the files whose lines show a secret. One that was deleted is no longer on disk to be recognised. */
+export function withoutSecrets(patch: string): string {
+  return patch
+    .split(/^(?=diff --git )/m)
+    .map((part) =>
+      SECRET_TEXT.test(part.replace(/^[ +-]/gm, ''))
+        ? `${part.slice(0, part.indexOf('\n'))}\n[left out: it looks like a secret]\n`
+        : part,
+    )
+    .join('');
+}

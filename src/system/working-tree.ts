@@ -132,6 +132,11 @@ export class WorkingTree {
     });
   }
 
+  /** The tree of the commit that is checked out. */
+  async head(): Promise<Tree> {
+    return { hash: await this.ofCommit(await headOf(this.repository.folder)) };
+  }
+
   /** A tree that can be read here. One that was taken in another clone is stood in for by its commit. */
   async available(tree: Tree): Promise<string> {
     const found = await askGit(this.repository.folder, ['cat-file', '-e', tree.hash], { env: this.env });
@@ -169,8 +174,9 @@ export class WorkingTree {
     return result.stdout;
   }
 
-  async changed(from: Tree, to: Tree, only?: 'added'): Promise<string[]> {
-    return splitZ(await this.compare(from, to, ['-z', '--name-only', ...(only ? ['--diff-filter=A'] : [])]));
+  async changed(from: Tree, to: Tree, only?: 'added' | 'deleted'): Promise<string[]> {
+    const filter = only ? [`--diff-filter=${only === 'added' ? 'A' : 'D'}`] : [];
+    return splitZ(await this.compare(from, to, ['-z', '--name-only', ...filter]));
   }
 
   patch(from: Tree, to: Tree, without: string[], maxBytes: number): Promise<string> {

@@ -35,13 +35,8 @@ export default operation({
     } as const;
     if (opened.objection(request)?.guard === 'artifactsValid') throw artifactInvalid(opened, artifacts);
     const waived = await sendTo(opened, request);
+    if (!waived.changed) return { waived: undefined, ...(await finishStep(waived, named)) };
     if (gate === 'scope') return { waived: gate, ...(await stepOutcome(waived, named)) };
-    return {
-      waived: gate,
-      ...(await finishStep(
-        waived.changed ? { ...(await submitStep(waived.task, named)), changed: true } : waived,
-        named,
-      )),
-    };
+    return { waived: gate, ...(await finishStep({ ...(await submitStep(waived.task, named)), changed: true }, named)) };
   },
 });

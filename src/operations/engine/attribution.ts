@@ -23,16 +23,29 @@ export async function pathsWorkedOn(
   return paths;
 }
 
-/** For each path, an unfinished task outside this one's family that has worked on it in the same checkout. */
-export async function pathsOfOthers(task: Task, tree: WorkingTree, now: Tree): Promise<Map<string, string>> {
+interface Owner {
+  id: string;
+  unfinished: boolean;
+}
+
+/**
+ * For each path, a task outside this one's family that has worked on it in the same checkout. A task that finished
+ * while this one was open still owns what it left uncommitted, for as long as nobody changes it.
+ */
+export async function pathsOfOthers(task: Task, tree: WorkingTree, now: Tree): Promise<Map<string, Owner>> {
   const { session } = task;
   const family = new Set([task, ...task.descendants()].map(({ id }) => id));
-  const owners = new Map<string, string>();
-  for (const { id, coding, closed, status } of (await session.store.list()).rows) {
-    const record = coding && !closed && status !== 'done' && !family.has(id) && (await recordIfSound(session, id));
-    const pinned = record && (await unlessBroken(pinnedOf(session, record)));
+  const owners = new Map<string, Owner>();
+  for (const { id, coding, closed, status, archived_at } of (await session.store.list()).rows) {
+    const unfinished = !closed && status !== 'done';
+    const overlaps = (end: string | null) => unfinished || end === null || end >= task.record.created_at;
+    const record = coding && !family.has(id) && overlaps(archived_at) && (await recordIfSound(session, id));
+    const pinned = record && overlaps(record.last_event.at) && (await unlessBroken(pinnedOf(session, record)));
     if (!pinned || (await workdirOf(session, record)) !== tree.repository.folder) continue;
-    for (const path of await pathsWorkedOn(tree, now, pinned.workflow, record.snapshot.context)) owners.set(path, id);
+    const { context } = record.snapshot;
+    const since = new Set(unfinished ? [] : await tree.changed(context.tree ?? now, now));
+    for (const path of await pathsWorkedOn(tree, now, pinned.workflow, context))
+      if (!since.has(path) && !owners.get(path)?.unfinished) owners.set(path, { id, unfinished });
   }
   return owners;
 }

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { OwlError } from '../../errors.js';
 import { portable } from '../../project/containment.js';
 import { withLock } from '../../store/filesystem/lock.js';
-import { commitOnly, isIgnored, refreshIndex } from '../../system/commit.js';
+import { commitOnly, isIgnored } from '../../system/commit.js';
 import { branchOf, headOf } from '../../system/git.js';
 import { pushBranch } from '../../system/push.js';
 import type { Step } from '../../workflow/workflow.js';
@@ -28,8 +28,8 @@ export interface Committed extends Partial<CommitPlan> {
  * So a commit that fails, or is cut short, leaves the step acting.
  */
 export async function commitTask(task: Task, step: Step, acted: Acted): Promise<Changed & { plan?: CommitPlan }> {
-  const { session } = task;
-  const tree = task.tree && (await workingTreeOf(session, task.record));
+  const { session, tree: now } = task;
+  const tree = now && (await workingTreeOf(session, task.record));
   if (!tree) return sendTo(task, { ...acted, skipped: 'The project is not in git, so nothing was committed.' });
   const { repository, cache } = tree;
   // Each commit starts from HEAD, so two at once would undo each other.
@@ -45,8 +45,9 @@ export async function commitTask(task: Task, step: Step, acted: Acted): Promise<
         if (!(await isIgnored(repository, path))) texts.set(portable(repository.folder, path), text);
       }
     }
-    await holdingClaim(session, task.id, () => commitOnly(repository, cache, { ...plan, texts }));
-    if (await headOf(repository.folder)) await refreshIndex(repository, [...plan.paths, ...texts.keys()]);
+    const deleted = new Set(await tree.changed(await tree.head(), now, 'deleted'));
+    const contents = { ...plan, removed: plan.paths.filter((path) => deleted.has(path)), texts };
+    plan.paths.push(...(await holdingClaim(session, task.id, () => commitOnly(repository, cache, contents))));
     const result = await changeTask(task, (fresh) =>
       fresh.record.last_event.id === rehearsal.record.last_event.id ? changes : fresh.send(request),
     );

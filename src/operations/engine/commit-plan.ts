@@ -5,7 +5,6 @@ import type { Tree } from '../../machine/state.js';
 import { portable } from '../../project/containment.js';
 import { installedPaths } from '../../project/installed.js';
 import { uncommittedPaths } from '../../system/commit.js';
-import { headOf } from '../../system/git.js';
 import { looksSecret } from '../../system/secrets.js';
 import type { WorkingTree } from '../../system/working-tree.js';
 import { showArgv } from '../../workflow/gate.js';
@@ -70,7 +69,7 @@ export async function planCommit(
   if (!tree || !now) return undefined;
   const { folder } = tree.repository;
   const family = [task, ...task.descendants()];
-  const head = { hash: await tree.ofCommit(await headOf(folder)) };
+  const head = await tree.head();
   // A task that began before there was a repository has no way to tell its own files from the rest.
   const base = task.context.base ?? { hash: '0'.repeat(now.hash.length) };
   const [uncommitted, changed, added, wasDirty, others] = await Promise.all([
@@ -97,14 +96,14 @@ export async function planCommit(
   for (const path of uncommitted.sort()) {
     const byName = include.includes(path);
     const owner = isDocument(path) ? undefined : others.get(path);
-    const doubt = owner ? `${owner} changed it too` : isDocument(path) ? undefined : wasDirty(path);
+    const doubt = owner?.unfinished ? `${owner.id} changed it too` : isDocument(path) ? undefined : wasDirty(path);
     const leave = (reason: string) => plan.left_out.push({ path, reason });
     if (!isState(path) && !changed.has(path) && !byName) continue;
     if (isExcluded(path) && !byName) leave('excluded');
     else if (!byName && (added.has(path) || isState(path)) && looksSecret(join(folder, path)))
       leave('it looks like a secret');
     else if (isState(path) || isIncluded(path)) plan.paths.push(path);
-    else if (owner && !ours.some((paths) => paths.has(path))) leave(`it is the work of ${owner}`);
+    else if (owner && !ours.some((paths) => paths.has(path))) leave(`it is the work of ${owner.id}`);
     else if (doubt) ambiguous.push({ path, reason: doubt });
     else plan.paths.push(path);
   }
@@ -115,4 +114,13 @@ export async function planCommit(
     fix: `Decide for each path: owl commit-push ${task.id} ${showArgv(['--include', first.path])}, or --exclude`,
     details: { task_id: task.id, paths: ambiguous.map(({ path }) => path), ambiguous },
   });
+}
+
+/** A plan for reading. The folders of `owl init` hold dozens of files, so each is named once, with a closing slash. */
+export function previewOf({ session: { project } }: Task, plan: CommitPlan): CommitPlan {
+  const folders = installedPaths(project)
+    .map((path) => `${portable(project.root, path)}/`)
+    .filter((folder) => plan.paths.filter((path) => path.startsWith(folder)).length > 1);
+  const paths = plan.paths.map((path) => folders.find((folder) => path.startsWith(folder)) ?? path);
+  return { ...plan, paths: [...new Set(paths)] };
 }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { pendingGate } from '../../machine/assessment.js';
 import { gateFlag } from '../../machine/card.js';
-import { looksSecret } from '../../system/secrets.js';
+import { looksSecret, withoutSecrets } from '../../system/secrets.js';
 import { describeGate } from '../../workflow/gate.js';
 import type { Step } from '../../workflow/workflow.js';
 import { pathOf, readArtifact } from './artifact-files.js';
@@ -18,7 +18,7 @@ Read the artifacts and the diff, and open the files around them. A claim in an a
 Fail it for a defect that you can point to: each finding says where, what is wrong, and why it matters. Matters of taste are no findings.
 List what you really examined as reviewed. If you could not examine enough to tell, say that your confidence is low, and a person will decide.`;
 
-/** The task's changes up to the moment that the step was handed in. New files that look like secrets are left out. */
+/** The task's changes up to the moment that the step was handed in. Files that look like secrets are left out. */
 async function diffOf(task: Task, step: Step) {
   const from = task.context.base;
   const to = task.recordOf(step).work?.tree;
@@ -31,7 +31,7 @@ async function diffOf(task: Task, step: Step) {
   return {
     files: files.slice(0, FILES),
     total_files: files.length,
-    patch: patch.slice(0, DIFF_BYTES),
+    patch: withoutSecrets(patch).slice(0, DIFF_BYTES),
     truncated,
     ...(withheld.length > 0 && { withheld }),
   };

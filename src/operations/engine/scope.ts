@@ -61,12 +61,11 @@ export async function outsideScope(task: Task, step: Step): Promise<string[]> {
   });
 }
 
-/** The steps under way that have changes outside their scope. */
+/** The unfinished steps that have changes outside their scope. */
 export async function strayedSteps(task: Task): Promise<string[]> {
   const strayed: string[] = [];
   for (const step of task.workflow.steps.values()) {
-    const isAtWork = ['ready', 'running', 'stopped'].includes(task.statusOf(step));
-    if (isAtWork && (await outsideScope(task, step)).length > 0) strayed.push(step.id);
+    if (!task.recordOf(step).settled && (await outsideScope(task, step)).length > 0) strayed.push(step.id);
   }
   return strayed;
 }

@@ -96,9 +96,10 @@ export async function submitStep(task: Task, step: Step, { accept, commit }: Han
   // A commit holds what was checked. If the tree changed during the checks, they run once more on what it became.
   if (commits && draft.tree_before) draft = await runCommands(task, step, { ...before, tree: task.tree });
 
-  const seen = JSON.stringify(task.recordOf(step));
+  // A parallel step that is handed in meanwhile leaves a note on this one, which takes nothing from its evidence.
+  const stateIn = (of: Task) => JSON.stringify({ ...of.recordOf(step), alongside: undefined });
   const result = await changeTask(task, (fresh) => {
-    if (!fresh.alreadyHolds(draft) && !fresh.objection(draft) && JSON.stringify(fresh.recordOf(step)) !== seen) {
+    if (!fresh.alreadyHolds(draft) && !fresh.objection(draft) && stateIn(fresh) !== stateIn(task)) {
       throw new OwlError('busy', `Another command changed step ${step.id} of ${task.id} while its gates ran.`);
     }
     fresh.send(draft);

@@ -1,3 +1,4 @@
+import { driftedArtifacts } from '../engine/artifact-files.js';
 import { openTask, sendTo } from '../engine/change.js';
 import { stepOutcome } from '../engine/outcome.js';
 import { strayedSteps } from '../engine/scope.js';
@@ -14,6 +15,7 @@ export default operation({
     const named = opened.step(input.step);
     const facts = {
       tree: opened.tree,
+      drifted: driftedArtifacts(opened),
       waiting_on: await waitingOn(session, opened.record),
       strayed: await strayedSteps(opened),
     };

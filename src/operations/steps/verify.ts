@@ -1,4 +1,5 @@
 import { assess } from '../../machine/assessment.js';
+import { laterGates } from '../../machine/compile-step.js';
 import { firstRefusal } from '../../machine/rules.js';
 import { describeGate, gateClasses } from '../../workflow/gate.js';
 import { artifactInvalid } from '../engine/artifact-checks.js';
@@ -39,7 +40,9 @@ export default operation({
       );
     const written = artifacts.filter(({ exists }) => exists);
     if (written.some(({ valid }) => !valid)) throw artifactInvalid(opened, written);
-    const stale = firstRefusal({ context, event: tried }, [{ type: 'rewritten', params: gated }]);
+    const stale = firstRefusal({ context, event: tried }, [
+      { type: 'rewritten', params: { ...gated, later: laterGates(step, opened.workflow) } },
+    ]);
     if (stale) throw opened.error(stale, step.id);
     return {
       task_id: opened.id,
