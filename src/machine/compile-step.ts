@@ -88,8 +88,8 @@ export function compileStep(definition: Step, workflow: Workflow, frame: Frame):
     guard: { type: 'allows', params: { step, rules } },
     actions: [...frame.before, ...actions, ...frame.after],
   });
-  const submit = (vouched: boolean) =>
-    command('deciding', checked, { type: 'submit', params: { ...gated, ...limits, vouched } });
+  const submit = (vouched: boolean, ...first: ActionCall[]) =>
+    command('deciding', checked, ...first, { type: 'submit', params: { ...gated, ...limits, vouched } });
   const waive = (target?: string) =>
     command(target, [...inTurn, { type: 'hasWaivable', params: of }, { type: 'artifactsValid' }], {
       type: 'waive',
@@ -113,7 +113,8 @@ export function compileStep(definition: Step, workflow: Workflow, frame: Frame):
     }),
   };
   const handedIn: StateDefinition['on'] = {
-    'step.submitted': handIn,
+    // Later steps keep their work when a person accepts an edit, but not when an agent then changes more.
+    'step.submitted': submit(false, { type: 'resetSteps', params: resetOf(descendants, workflow) }),
     'step.accepted': accept,
     'step.waived': waive(),
     'step.reopened': reopen,

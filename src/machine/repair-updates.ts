@@ -106,8 +106,13 @@ export function reopen(
   return sendBack(context, event, step, later, repair);
 }
 
-export function resetSteps({ context }: Moment, later: Reset): Context {
-  return reset(context, later);
+/** Spares a waiting step that holds nothing but the baseline which `sendBack` gave it. */
+export function resetSteps({ context }: Moment<unknown>, later: Reset): Context {
+  const steps = later.steps.filter((id) => {
+    const { begun, reached, work } = recordOf(context, id);
+    return !begun || reached === true || work !== undefined;
+  });
+  return reset(context, { ...later, steps });
 }
 
 /** Follows `on_fail.goto`. A step that repairs itself keeps its baseline, and `later` then holds only what follows it. */
@@ -118,7 +123,11 @@ export function route(
   const { failure, unrouted } = recordOf(context, step);
   if (!unrouted) return context;
   if (goto !== step) return sendBack(context, event, goto, later, failure);
-  return withRecord(reset(context, later), step, { unrouted: undefined, doubt: undefined, repair: failure });
+  return withRecord(resetSteps({ context, event }, later), step, {
+    unrouted: undefined,
+    doubt: undefined,
+    repair: failure,
+  });
 }
 
 export function stopForBudget({ context }: Moment, { step }: Of): Context {

@@ -26,7 +26,7 @@ export function enter({ context }: Moment, { step, status }: Of & { status: Step
     reached: status === 'pending' ? undefined : true,
     settled: status === 'done' || status === 'skipped' ? status : undefined,
     running: status === 'running' || status === 'judging' ? true : undefined,
-    ...(status === 'ready' && { baseline: record.baseline ?? context.tree }),
+    ...(status === 'ready' && { baseline: (record.begun ? record.baseline : undefined) ?? context.tree }),
     ...(status === 'done' && {
       repair: undefined,
       stale: undefined,
