@@ -32,7 +32,7 @@ export interface Family {
   workflow: Workflow;
   snapshot?: Snapshot;
   children?: Map<string, Family>;
-  /** Children that cannot be restored. They count as open, so that a parent does not finish without them. */
+  /** Children that cannot be restored. Each keeps its last logged status, and one that has none counts as open. */
   unreadable?: string[];
 }
 

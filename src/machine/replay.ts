@@ -10,9 +10,12 @@ export interface Replayed<E> {
   snapshot: Snapshot;
 }
 
-/** The ids of the events that a repair found not to apply. */
+/**
+ * The ids of the events that the last repair found not to apply. Earlier repairs do not count: two clones that mend the
+ * same merge each void the other's copy of an event, and together they would void both.
+ */
 export function voidIds(events: readonly TaskEvent[]): Set<string> {
-  return new Set(events.flatMap((event) => (event.type === 'task.repaired' ? event.void : [])));
+  return new Set(events.findLast((event) => event.type === 'task.repaired')?.void);
 }
 
 /** Takes a new machine through a log. It reads no file and no child. */

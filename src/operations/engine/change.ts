@@ -1,4 +1,5 @@
-import { outwardStatus } from '../../machine/state.js';
+import type { TaskRecord } from '../../generated/task.js';
+import { outwardStatus, type Tree } from '../../machine/state.js';
 import { changeOf } from '../../store/record.js';
 import type { TaskChange, Transaction } from '../../store/store.js';
 import type { Session } from '../session.js';
@@ -8,6 +9,8 @@ import { pinnedOf, restore } from './load.js';
 import type { Request, Task } from './task.js';
 import { workingTreeOf } from './workspace.js';
 import { needsTree } from '../../workflow/workflow.js';
+
+const isFinished = ({ snapshot }: TaskRecord) => outwardStatus(snapshot) !== 'open';
 
 interface Purpose {
   /** The step that the command hands in or answers for. */
@@ -23,6 +26,7 @@ export async function openTask(
 ): Promise<Task> {
   const stored = await session.store.load(await resolveId(session, given));
   const { workflow } = await pinnedOf(session, stored.record);
+  if (stored.record.slice) await (await import('./slices.js')).ensureWorktree(session, stored.record);
   const named = workflow.steps.get(step ?? '');
   const looking = (named ? needsTree(workflow, named) : workflow.watchesCode)
     ? (await workingTreeOf(session, stored.record))?.snapshot()
@@ -46,6 +50,22 @@ export function changesOf(task: Task): TaskChange[] {
     });
 }
 
+/** A family moves into or out of the archive whole, so it waits for a member that cannot be read. */
+function refusePartialMove(task: Task): void {
+  const moves = task.context.archived_at !== task.record.snapshot.context.archived_at;
+  const damaged = moves ? [task, ...task.descendants()].flatMap((member) => member.damaged) : [];
+  if (damaged.length === 0) return;
+  const message = `${task.id} moves with all its descendants, and these are damaged: ${damaged.join(', ')}.`;
+  throw task.error({ code: 'task_damaged', message, details: { damaged } });
+}
+
+/** News of children can make a step ready, whose scope then starts from the tree that the news carries. */
+async function treeForNews({ session, record, workflow, actor }: Task): Promise<Tree | undefined> {
+  return workflow.watchesCode && actor.taken.length > 0
+    ? (await workingTreeOf(session, record))?.snapshot()
+    : undefined;
+}
+
 export interface Changed {
   task: Task;
   changed: boolean;
@@ -56,20 +76,30 @@ export async function changeTask(
   opened: Task,
   decide: (task: Task, transaction: Transaction) => unknown,
 ): Promise<Changed> {
-  const { session, id, tree } = opened;
+  const { session, id } = opened;
   const { store } = session;
+  const tree = opened.tree ?? (opened.children.length > 0 ? await treeForNews(opened) : undefined);
   const changes = await store.transact(async (transaction) => {
     const task = await restore(session, await store.load(id), { tree });
     const prepared = await decide(task, transaction);
     const made = Array.isArray(prepared) ? (prepared as TaskChange[]) : changesOf(task);
+    if (made.length > 0) refusePartialMove(task);
     for (const change of made) {
-      await checkClaim(session, change.record.id);
+      // Finishing ended the claim, and the agent that held it may still archive the task.
+      const staysFinished = isFinished(task.record) && isFinished(change.record);
+      if (!staysFinished || change.record.id !== id) await checkClaim(session, change.record.id);
       transaction.save(change);
     }
     return made;
   });
-  for (const { record } of changes) await upkeepClaim(session, record.id, outwardStatus(record.snapshot) !== 'open');
-  return { task: await restore(session, await store.load(id), { tree }), changed: changes.length > 0 };
+  for (const { record } of changes) await upkeepClaim(session, record.id, isFinished(record));
+  const stored = await store.load(id);
+  // A slice that is reopened after its promotion needs a worktree again.
+  if (opened.context.promoted && !isFinished(stored.record)) {
+    await (await import('./slices.js')).remakeSlice(session, stored.record);
+    return { task: await openTask(session, id), changed: true };
+  }
+  return { task: await restore(session, stored, { tree }), changed: changes.length > 0 };
 }
 
 export function sendTo(task: Task, request: Request): Promise<Changed> {

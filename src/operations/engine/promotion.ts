@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { OwlError } from '../../errors.js';
 import type { Slice } from '../../generated/event.js';
@@ -45,7 +44,12 @@ export async function checkApproval(task: Task, tree: WorkingTree, tips: Tips): 
   if (!step || !approved) return;
   const fork = await askGit(tree.repository.folder, ['merge-base', tips.onto, tips.slice]);
   const tip = { hash: await tree.ofCommit(tips.slice) };
-  const brought = new Set(await tree.changed({ hash: await tree.ofCommit(fork) }, tip));
+  // A commit that takes an approved change back leaves no trace in the branch's net effect.
+  const log = ['log', '--format=', '--name-only', '-z', '--no-renames', '--relative', `${tips.onto}..${tips.slice}`];
+  const brought = new Set([
+    ...(await tree.changed({ hash: await tree.ofCommit(fork) }, tip)),
+    ...splitZ(await git(tree.repository.folder, log)),
+  ]);
   const published = new Set(ownPaths(task));
   const unseen = (await tree.changed(approved, tip)).filter((path) => brought.has(path) && !published.has(path));
   if (unseen.length === 0) return;
@@ -73,15 +77,24 @@ function gatesToRepeat(task: Task): CommandGate[] {
   return [...new Map(gates.map((gate) => [JSON.stringify(argvOf(task, gate)), gate])).values()];
 }
 
+interface Proof {
+  commit: string;
+  checks: string[][];
+}
+
 /** Merges in a worktree that nobody uses, and runs the checks there. Returns the commit that passed. */
-export async function proveCandidate(
-  task: Task,
-  slice: Slice,
-  tips: Tips,
-): Promise<{ commit: string; checks: string[][] }> {
+export function proveCandidate(task: Task, slice: Slice, tips: Tips): Promise<Proof> {
   const { project } = task.session;
   ensurePrivateFolder(join(project.root, WORKTREES));
-  const candidate = worktreePath(project, `candidate-${randomBytes(4).toString('hex')}`);
+  const lock = join(ensurePrivateFolder(project.roles.local_state), `promote-${task.id}.lock`);
+  return withLock(lock, () => proveIn(worktreePath(project, `candidate-${task.id}`), task, slice, tips));
+}
+
+async function proveIn(candidate: string, task: Task, slice: Slice, tips: Tips): Promise<Proof> {
+  const { project } = task.session;
+  const discard = () => tryGit(project.root, ['worktree', 'remove', '--force', '--force', candidate]);
+  // A promotion that was killed leaves its candidate behind.
+  await discard();
   await git(project.root, ['worktree', 'add', '--quiet', '--detach', candidate, tips.onto]);
   try {
     const merge = await tryGit(candidate, [
@@ -126,7 +139,7 @@ export async function proveCandidate(
     }
     return { commit, checks };
   } finally {
-    await tryGit(project.root, ['worktree', 'remove', '--force', candidate]);
+    await discard();
   }
 }
 
@@ -141,6 +154,10 @@ export function moveBranch(task: Task, tree: WorkingTree, slice: Slice, tips: Ti
         message: `${now.onto === tips.onto ? slice.branch : slice.onto} moved while the checks ran, so nothing was changed.`,
         fix: 'owl promote <task>',
       });
+    }
+    if ((await task.session.store.load(task.id)).record.last_event.id !== task.record.last_event.id) {
+      const message = `${task.id} changed while the checks ran, so nothing was merged.`;
+      throw task.error({ code: 'busy', message, fix: 'owl next <task>' });
     }
     const ref = `refs/heads/${slice.onto}`;
     const checkout = await git(root, ['for-each-ref', '--format=%(worktreepath)', ref]);

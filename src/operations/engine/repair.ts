@@ -1,6 +1,7 @@
 import { OwlError } from '../../errors.js';
 import { validate } from '../../generated/event-validator.js';
 import type { TaskCreated } from '../../generated/event.js';
+import type { TaskRecord } from '../../generated/task.js';
 import { hashText } from '../../hash.js';
 import { replay, voidIds } from '../../machine/replay.js';
 import type { Snapshot } from '../../machine/state.js';
@@ -26,7 +27,7 @@ async function recoverWorkflow(
   session: Session,
   transaction: Transaction,
   id: string,
-  { workflow }: TaskCreated,
+  { workflow }: Pick<TaskCreated, 'workflow'>,
 ): Promise<Workflow> {
   const stored = await session.store.pinned(workflow.hash);
   if (stored) return buildWorkflow(stored.definition);
@@ -45,6 +46,11 @@ async function recoverWorkflow(
     `${id} cannot be replayed: ${file} is missing, and the workflow has changed since.`,
     { fix: `Restore ${file} from git, or from the clone that made the task.` },
   );
+}
+
+/** Puts back the pin of a task whose own files are sound. */
+export async function repairPin(session: Session, record: TaskRecord): Promise<void> {
+  await session.store.transact((transaction) => recoverWorkflow(session, transaction, record.id, record));
 }
 
 /** Rebuilds a task's record by replaying its log. No event is dropped. */
@@ -70,7 +76,7 @@ export function repairTask(session: Session, id: string) {
     let last: Snapshot | undefined;
     for (const { event, ignored, snapshot } of replay(workflow, [...events, repaired])) {
       if (!ignored) header = headerAfter(id, header, event);
-      else if (!known.has(event.id)) voided.push(event);
+      else voided.push(event);
       last = snapshot;
     }
     const { id: placeholder, ...event } = { ...repaired, void: voided.map((dropped) => dropped.id) };
@@ -78,11 +84,9 @@ export function repairTask(session: Session, id: string) {
     transaction.rebuild({ record: change.record, events: [...events, ...change.events] });
     return {
       events: events.length,
-      voided: voided.map((dropped) => ({
-        id: dropped.id,
-        type: dropped.type,
-        step: 'step' in dropped ? dropped.step : undefined,
-      })),
+      voided: voided
+        .filter((dropped) => !known.has(dropped.id))
+        .map((dropped) => ({ id: dropped.id, type: dropped.type, step: 'step' in dropped ? dropped.step : undefined })),
     };
   });
 }

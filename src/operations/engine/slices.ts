@@ -1,7 +1,10 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { OwlError } from '../../errors.js';
 import type { Slice } from '../../generated/event.js';
-import { ensurePrivateFolder, WORKTREES } from '../../project/project.js';
+import type { TaskRecord } from '../../generated/task.js';
+import { outwardStatus } from '../../machine/state.js';
+import { ensurePrivateFolder, type Project, WORKTREES } from '../../project/project.js';
 import { askGit, branchOf, headOf, tryGit } from '../../system/git.js';
 import { slugOf } from '../../workflow/path-template.js';
 import type { Session } from '../session.js';
@@ -25,19 +28,39 @@ export async function makeSlice(
   }
   const folder = `${id}-${slugOf(title)}`;
   const slice = { branch: `owl/${folder}`, onto, folder };
-  ensurePrivateFolder(join(project.root, WORKTREES));
-  const { status, said } = await tryGit(parentWorkdir, [
-    'worktree',
-    'add',
-    '--quiet',
-    '--no-track',
-    '-b',
-    slice.branch,
-    worktreePath(project, folder),
-    `refs/heads/${onto}`,
-  ]);
-  if (status !== 0) throw new OwlError('worktree_failed', `Git could not make the worktree: ${said}`);
+  await addWorktree(project, slice, 'new');
   return slice;
+}
+
+async function addWorktree(project: Project, { folder, branch, onto }: Slice, age: 'new' | 'existing'): Promise<void> {
+  ensurePrivateFolder(join(project.root, WORKTREES));
+  const path = worktreePath(project, folder);
+  // Git still lists a worktree whose folder was deleted.
+  if (age === 'existing') await askGit(project.root, ['worktree', 'remove', path]);
+  const source = age === 'new' ? ['--no-track', '-b', branch, path, `refs/heads/${onto}`] : [path, branch];
+  const { status, said } = await tryGit(project.root, ['worktree', 'add', '--quiet', ...source]);
+  if (status === 0) return;
+  throw new OwlError('worktree_failed', `Git could not make the worktree of ${branch}: ${said}`, {
+    fix: age === 'existing' ? `Fetch that branch, or begin it anew: git branch ${branch} ${onto}` : undefined,
+  });
+}
+
+export function lacksWorktree(project: Project, { slice, snapshot }: TaskRecord): boolean {
+  const needsOne = slice && outwardStatus(snapshot) === 'open';
+  return needsOne === true && !existsSync(join(worktreePath(project, slice?.folder ?? ''), '.git'));
+}
+
+/** Without its worktree, a slice would be checked and committed in the main checkout. */
+export async function ensureWorktree({ project }: Session, record: TaskRecord): Promise<void> {
+  if (record.slice && lacksWorktree(project, record)) await addWorktree(project, record.slice, 'existing');
+}
+
+/** Starts a promoted slice again from its parent's branch, unless its own was kept. */
+export async function remakeSlice({ project }: Session, record: TaskRecord): Promise<void> {
+  const { slice } = record;
+  if (!slice || !lacksWorktree(project, record)) return;
+  const kept = await askGit(project.root, ['rev-parse', '--verify', '--quiet', `refs/heads/${slice.branch}`]);
+  await addWorktree(project, slice, kept ? 'existing' : 'new');
 }
 
 /** Removes a slice's worktree and branch. Git refuses if the worktree holds changes, and both then stay. */

@@ -17,7 +17,8 @@ export class ClaimFiles {
   }
 
   read(id: string): Claim | undefined {
-    return parseJson(readText(join(this.folder, `${id}.json`)) ?? '') as Claim | undefined;
+    const claim = parseJson(readText(join(this.folder, `${id}.json`)) ?? '') as Claim | undefined;
+    return claim?.task_id === id ? claim : undefined;
   }
 
   all(): Claim[] {

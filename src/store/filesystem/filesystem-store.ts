@@ -54,7 +54,8 @@ export class FilesystemStore implements TaskStore {
     if (this.journal.interrupted) return this.exclusively(read);
     try {
       const result = read();
-      if (!doubtful?.(result)) return result;
+      // A change that began meanwhile may be half applied, and may yet be taken back.
+      if (!doubtful?.(result) && !(this.journal.interrupted as boolean)) return result;
     } catch (error) {
       if (!(error instanceof OwlError)) throw error;
     }
@@ -102,7 +103,7 @@ export class FilesystemStore implements TaskStore {
         this.listed = folders;
         return listing;
       },
-      ({ damaged }) => damaged.length > 0 || this.journal.interrupted,
+      ({ damaged }) => damaged.length > 0,
     );
   }
 

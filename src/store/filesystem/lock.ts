@@ -8,16 +8,25 @@ export async function withLock<T>(path: string, work: () => Promise<T>): Promise
   const { default: native } = await import('fs-native-extensions');
   const file = openSync(path, constants.O_RDWR | constants.O_CREAT);
   try {
-    const deadline = Date.now() + PATIENCE_MS;
+    const began = performance.now();
     while (!tryLock(() => native.tryLock(file))) {
-      if (Date.now() > deadline)
+      const waited = performance.now() - began;
+      if (waited > PATIENCE_MS)
         throw new OwlError('busy', `Another process has held ${path} for ${PATIENCE_MS / 1000} s.`);
-      await new Promise((resolve) => setTimeout(resolve, 2 + Math.random() * 10));
+      await new Promise((resolve) => setTimeout(resolve, pauseAfter(waited)));
     }
     return await work();
   } finally {
     closeSync(file);
   }
+}
+
+/**
+ * A short wait stays short. A crowd tries seldom, which leaves the processor to the holder, and those who have waited
+ * longest try most often, so that nobody starves.
+ */
+function pauseAfter(waited: number): number {
+  return 1 + Math.random() * Math.min(2 + waited / 4, 100_000_000 / waited ** 2, 100);
 }
 
 /** On Windows the library throws for a lock that is held. */

@@ -37,7 +37,7 @@ function readStored(id: string, file: string): string {
 function logLines({ id, folder }: Place): string[] {
   return readStored(id, join(folder, LOG_FILE))
     .split('\n')
-    .filter((line) => line.length > 1);
+    .filter((line) => line.trim());
 }
 
 /** Reads a record, and checks that it is the one to which its log leads. */

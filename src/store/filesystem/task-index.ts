@@ -65,5 +65,7 @@ export function refreshIndex(
     // A project that cannot be written to can still be listed.
     if (fresh) throw error;
   }
-  return { ...listing, folders };
+  // A task in two folders has a row from the first.
+  const broken = new Set(listing.damaged.map(({ task_id }) => task_id));
+  return { rows: listing.rows.filter(({ id }) => !broken.has(id)), damaged: listing.damaged, folders };
 }

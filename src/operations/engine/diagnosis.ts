@@ -1,0 +1,109 @@
+import { OwlError } from '../../errors.js';
+import type { TaskRecord } from '../../generated/task.js';
+import type { TaskRow } from '../../store/record.js';
+import type { Session } from '../session.js';
+import { sendTo } from './change.js';
+import { isLive } from './claims.js';
+import { cyclesIn } from './dependencies.js';
+import { loadTask } from './load.js';
+import { repairPin, repairTask } from './repair.js';
+import { ensureWorktree, lacksWorktree } from './slices.js';
+
+export interface Problem {
+  code:
+    | 'task_damaged'
+    | 'interrupted_change'
+    | 'orphan'
+    | 'missing_dependency'
+    | 'dependency_cycle'
+    | 'missing_worktree'
+    | 'dead_claim';
+  task_id: string | null;
+  message: string;
+  fix: string;
+}
+
+/** What `mend` returns, if anything, is added to the report. */
+export type Diagnosis = Problem & { mend?: () => Promise<object | undefined> };
+
+const FIX = 'owl doctor --fix';
+
+const mendedBy = (work: () => Promise<unknown>) => ({ fix: FIX, mend: () => work().then(() => undefined) });
+
+function damage(session: Session, task_id: string, error: unknown): Diagnosis {
+  const { message, code, fix } = OwlError.from(error);
+  const remedy = code === 'task_damaged' ? { fix: FIX, mend: () => repairTask(session, task_id) } : { fix };
+  return { code: 'task_damaged', task_id, message, ...remedy };
+}
+
+/** Looks at what goes with a record that agrees with the end of its log. */
+async function* examineFiles(session: Session, record: TaskRecord): AsyncGenerator<Diagnosis> {
+  const { id: task_id, workflow } = record;
+  if (!(await session.store.pinned(workflow.hash))) {
+    const message = `The pinned workflow of ${task_id}, .owl/machines/${workflow.hash}.json, is missing or was edited.`;
+    yield { code: 'task_damaged', task_id, message, ...mendedBy(() => repairPin(session, record)) };
+  }
+  try {
+    await session.store.events(task_id);
+  } catch (error) {
+    // A replay would stop at the bad line, and lose progress that the record still has.
+    const fix = `Restore that line from git. Or, to go back to what the rest of the log shows, delete the task's task.yaml and run: ${FIX}`;
+    yield { code: 'task_damaged', task_id, message: OwlError.from(error).message, fix };
+  }
+  if (lacksWorktree(session.project, record)) {
+    const message = `The worktree of the slice ${task_id} is not in this checkout.`;
+    yield { code: 'missing_worktree', task_id, message, ...mendedBy(() => ensureWorktree(session, record)) };
+  }
+}
+
+/** Each clone can be sound, and their merge still leave links that lead nowhere or in a circle. */
+function* examineLinks(session: Session, rows: TaskRow[], damaged: Set<string>): Generator<Diagnosis> {
+  const byId = new Map(rows.map((row) => [row.id, row]));
+  const isMissing = (id: string) => !byId.has(id) && !damaged.has(id);
+  const cycleThrough = cyclesIn(rows.filter(({ status }) => status === 'open'));
+  const inCycle = new Set<string>();
+  for (const { id: task_id, parent_id, blocked_by, status, archived_at } of rows) {
+    if (parent_id && isMissing(parent_id)) {
+      const message = `${task_id} is a child of ${parent_id}, which is not here.`;
+      yield { code: 'orphan', task_id, message, fix: 'Merge or restore the branch that has the parent.' };
+    } else if (parent_id && byId.get(parent_id)?.closed && !archived_at) {
+      const follow = async () => sendTo(await loadTask(session, task_id), { type: 'task.archived', with_parent: true });
+      const remedy = status === 'open' ? { fix: `Finish or abandon it, then run: ${FIX}` } : mendedBy(follow);
+      yield { code: 'orphan', task_id, message: `${parent_id} was archived without its child ${task_id}.`, ...remedy };
+    }
+    for (const other of status === 'open' ? blocked_by : []) {
+      const fix = `owl task dep rm ${task_id} --on ${other}`;
+      if (isMissing(other))
+        yield {
+          code: 'missing_dependency',
+          task_id,
+          message: `${task_id} waits for ${other}, which is not here.`,
+          fix,
+        };
+      const cycle = inCycle.has(task_id) ? undefined : cycleThrough(task_id, other);
+      if (!cycle) continue;
+      for (const member of cycle) inCycle.add(member);
+      yield {
+        code: 'dependency_cycle',
+        task_id,
+        message: `These tasks wait for each other: ${cycle.join(' -> ')}.`,
+        fix,
+      };
+    }
+  }
+}
+
+/** Everything that is wrong with a project's stored state. */
+export async function* examine(session: Session): AsyncGenerator<Diagnosis> {
+  const { store } = session;
+  const { rows, damaged } = await store.list({ fresh: true });
+  const broken = new Map(damaged.map(({ task_id, error }) => [task_id, error]));
+  for (const [id, error] of broken) yield damage(session, id, error);
+  for (const { id } of rows) yield* examineFiles(session, (await store.load(id)).record);
+  yield* examineLinks(session, rows, new Set(broken.keys()));
+  for (const { task_id, by, expires_at } of (await store.claims()).filter((claim) => !isLive(claim))) {
+    const end = () => store.changeClaim(task_id, (present) => (present && isLive(present) ? present : undefined));
+    const message = `The claim of ${by} on ${task_id} ran out at ${expires_at}.`;
+    yield { code: 'dead_claim', task_id, message, ...mendedBy(end) };
+  }
+}
