@@ -13,7 +13,7 @@ import { compileWorkflow } from './compile.js';
 import type { MachineDefinition } from './definition.js';
 import { guards } from './guards.js';
 import { explainRefusal, type Objection } from './refusal.js';
-import { outwardStatus, type Snapshot, type TaskEvent, type Tree } from './state.js';
+import type { Snapshot, TaskEvent } from './state.js';
 
 const compiled = new WeakMap<Workflow, { definition: MachineDefinition; machine: AnyStateMachine }>();
 
@@ -32,8 +32,6 @@ export interface Family {
   workflow: Workflow;
   snapshot?: Snapshot;
   children?: Map<string, Family>;
-  /** Children that cannot be restored. Each keeps its last logged status, and one that has none counts as open. */
-  unreadable?: string[];
 }
 
 /** XState's persisted form of a family, in which each child is an actor that its parent spawned. */
@@ -54,7 +52,7 @@ export class TaskActor {
   private constructor(
     private readonly workflow: Workflow,
     private readonly ref: AnyActorRef,
-    private readonly family: Family,
+    family: Family,
     byRef: Map<unknown, TaskActor>,
   ) {
     this.seen = this.live();
@@ -120,24 +118,5 @@ export class TaskActor {
 
   private explain(event: TaskEvent): Objection {
     return explainRefusal(this.workflow, compiledOf(this.workflow).definition, this.snapshot, event);
-  }
-
-  /** Restoring a child tells its parent nothing, so each parent is sent what changed since its last logged event. */
-  catchUp(stamp: Pick<TaskEvent, 'at' | 'by' | 'via'>, tree?: Tree): void {
-    const { children: logged = {}, child_reopenings = {} } = this.snapshot.context;
-    const event: TaskEvent = { type: 'children.changed', ...stamp, children: {}, tree };
-    const { unreadable = [] } = this.family;
-    for (const id of Object.keys(logged))
-      if (!this.children.has(id) && !unreadable.includes(id)) event.children[id] = null;
-    for (const id of unreadable) if (!logged[id]) event.children[id] = 'open';
-    for (const [id, child] of this.children) {
-      if (child.workflow.kind === 'composite_task') child.catchUp(stamp);
-      const { context } = child.snapshot;
-      const status = outwardStatus(child.snapshot);
-      const reopened = context.reopenings !== undefined && context.reopenings !== child_reopenings[id];
-      if (reopened) (event.reopenings ??= {})[id] = context.reopenings ?? 0;
-      if (reopened || status !== logged[id]) event.children[id] = status;
-    }
-    if (Object.keys(event.children).length > 0) this.send(event);
   }
 }

@@ -60,10 +60,8 @@ function refusePartialMove(task: Task): void {
 }
 
 /** News of children can make a step ready, whose scope then starts from the tree that the news carries. */
-async function treeForNews({ session, record, workflow, actor }: Task): Promise<Tree | undefined> {
-  return workflow.watchesCode && actor.taken.length > 0
-    ? (await workingTreeOf(session, record))?.snapshot()
-    : undefined;
+async function treeForNews({ session, record, workflow, news }: Task): Promise<Tree | undefined> {
+  return news && workflow.watchesCode ? (await workingTreeOf(session, record))?.snapshot() : undefined;
 }
 
 export interface Changed {
@@ -78,7 +76,7 @@ export async function changeTask(
 ): Promise<Changed> {
   const { session, id } = opened;
   const { store } = session;
-  const tree = opened.tree ?? (opened.children.length > 0 ? await treeForNews(opened) : undefined);
+  const tree = opened.tree ?? (await treeForNews(opened));
   const changes = await store.transact(async (transaction) => {
     const task = await restore(session, await store.load(id), { tree });
     const prepared = await decide(task, transaction);

@@ -90,14 +90,12 @@ async function assemble(
 }
 
 /** A stored task with its descendants, brought up to date with what they have done since its last event. */
-export async function restore(
+export function restore(
   session: Session,
   stored: StoredTask,
   { tree, kin }: { tree?: Tree; kin?: Kin } = {},
 ): Promise<Task> {
-  const task = await assemble(session, stored, kin, 0, tree);
-  if (task.workflow.kind === 'composite_task') task.actor.catchUp(session.stamp(), tree);
-  return task;
+  return assemble(session, stored, kin, 0, tree);
 }
 
 export async function loadTask(session: Session, given: string | undefined): Promise<Task> {

@@ -2,6 +2,7 @@ import { OwlError } from '../../errors.js';
 import type { Pin } from '../../generated/pin.js';
 import type { TaskRecord } from '../../generated/task.js';
 import { type Family, TaskActor } from '../../machine/actor.js';
+import { newsOf } from '../../machine/family.js';
 import type { Objection } from '../../machine/refusal.js';
 import { alreadyHolds } from '../../machine/repeat.js';
 import type { Refusal } from '../../machine/rules.js';
@@ -36,6 +37,9 @@ export class Task {
   readonly record: TaskRecord;
   readonly pin: Pin;
   readonly workflow: Workflow;
+  /** What its children have done since its last event. */
+  readonly news: TaskEvent | undefined;
+  private readonly caughtUp: Snapshot;
   private running: TaskActor | undefined;
 
   constructor(
@@ -51,13 +55,19 @@ export class Task {
     ({ record: this.record } = stored);
     ({ pin: this.pin, workflow: this.workflow } = pinned);
     this.id = this.record.id;
+    const { snapshot } = this.record;
+    const news = newsOf(snapshot, new Map(children.map((child) => [child.id, child.snapshot])), damaged);
+    this.news = news && this.stamped({ type: 'children.changed', ...news, tree });
+    // The news is all that a parent needs of its children, so a command that only reads spawns none of them.
+    const alone = this.news && TaskActor.restore({ workflow: this.workflow, snapshot });
+    if (this.news) alone?.send(this.news);
+    this.caughtUp = alone?.snapshot ?? snapshot;
   }
 
   private family(): Family {
     return {
       workflow: this.workflow,
       snapshot: this.record.snapshot,
-      unreadable: this.damaged,
       children: new Map(this.children.map((child) => [child.id, child.family()])),
     };
   }
@@ -65,6 +75,7 @@ export class Task {
   private attach(actor: TaskActor | undefined): void {
     this.running = actor;
     for (const child of this.children) child.attach(actor?.children.get(child.id));
+    if (this.news) actor?.send(this.news);
   }
 
   get actor(): TaskActor {
@@ -74,7 +85,7 @@ export class Task {
   }
 
   get snapshot(): Snapshot {
-    return this.running?.snapshot ?? this.record.snapshot;
+    return this.running?.snapshot ?? this.caughtUp;
   }
 
   get context(): Context {

@@ -51,11 +51,10 @@ export class FilesystemStore implements TaskStore {
   /** Reads without the lock, and again with it if the first look is `doubtful` or fails. */
   private async consistently<T>(read: () => T, doubtful?: (result: T) => boolean): Promise<T> {
     if (this.locked) return read();
-    if (this.journal.interrupted) return this.exclusively(read);
     try {
       const result = read();
-      // A change that began meanwhile may be half applied, and may yet be taken back.
-      if (!doubtful?.(result) && !(this.journal.interrupted as boolean)) return result;
+      // While there is a journal, a change may be half applied, and may yet be taken back.
+      if (!doubtful?.(result) && !this.journal.interrupted) return result;
     } catch (error) {
       if (!(error instanceof OwlError)) throw error;
     }

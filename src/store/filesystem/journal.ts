@@ -83,7 +83,9 @@ export class Journal {
       for (const { path } of writes) renameSync(staged(path), path);
       for (const folder of new Set([...parents, ...folders.map((path) => dirname(path))])) syncFolder(folder);
       for (const { from, to } of moves) renameSync(from, to);
-      for (const folder of new Set(moves.flatMap(({ from, to }) => [dirname(from), dirname(to)]))) syncFolder(folder);
+      // A later move may have taken along the folder that an earlier one went into.
+      for (const folder of new Set(moves.flatMap(({ from, to }) => [dirname(from), dirname(to)])))
+        ifPresent(() => syncFolder(folder));
       this.close();
     } catch (error) {
       try {
@@ -106,7 +108,7 @@ export class Journal {
       touched.add(dirname(file));
       return file;
     };
-    for (const move of moves) {
+    for (const move of moves.toReversed()) {
       if (existsSync(place(move.to)) && !existsSync(place(move.from))) renameSync(place(move.to), place(move.from));
     }
     for (const { path, hash, before } of writes) {
