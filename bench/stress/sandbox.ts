@@ -113,7 +113,7 @@ export class Sandbox {
     const made = await (parent
       ? this.api.createChild({ parent, title, workflow })
       : this.api.createTask({ title, workflow }));
-    if (!('task' in made) || !made.task) throw new Error(`"${title}" was not created.`);
+    if (!('task' in made)) throw new Error(`"${title}" was not created.`);
     return made.task.id;
   }
 

@@ -21,7 +21,12 @@ export const familyCommands = {
   'task tree': command(() => import('../../operations/family/tree.js'), {
     args: ['task'],
     examples: ['owl task tree', 'owl task tree TASK-7K2M9Q --json'],
-    text: ({ tasks, total }) => lines(treeText(tasks) || 'No tasks.', more(tasks.length, total)),
+    text: ({ tasks, total, damaged }) =>
+      lines(
+        treeText(tasks) || 'No tasks.',
+        more(tasks.length, total),
+        damaged && `Damaged: ${damaged.map(({ task_id }) => task_id).join(', ')}. Run: owl doctor`,
+      ),
   }),
   'task aggregate-status': command(() => import('../../operations/family/aggregate-status.js'), {
     args: ['task'],

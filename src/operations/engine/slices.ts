@@ -46,8 +46,8 @@ async function addWorktree(project: Project, { folder, branch, onto }: Slice, ag
 }
 
 export function lacksWorktree(project: Project, { slice, snapshot }: TaskRecord): boolean {
-  const needsOne = slice && outwardStatus(snapshot) === 'open';
-  return needsOne === true && !existsSync(join(worktreePath(project, slice?.folder ?? ''), '.git'));
+  if (!slice || outwardStatus(snapshot) !== 'open') return false;
+  return !existsSync(join(worktreePath(project, slice.folder), '.git'));
 }
 
 /** Without its worktree, a slice would be checked and committed in the main checkout. */

@@ -4,7 +4,7 @@ import { resolveId } from '../engine/current.js';
 import { inWorkOrder, kinOf } from '../engine/load.js';
 import { page, pageOf } from '../fields.js';
 import { operation } from '../operation.js';
-import { withoutFlags } from '../tasks/list.js';
+import { damageIn, withoutFlags } from '../tasks/list.js';
 
 export interface TreeNode extends TaskSummary {
   children: TreeNode[];
@@ -37,6 +37,6 @@ export default operation({
       }
       return nodes;
     };
-    return { tasks: await grow(pageOf(roots, input)), total: roots.length };
+    return { tasks: await grow(pageOf(roots, input)), total: roots.length, ...damageIn(kin, input) };
   },
 });

@@ -3,11 +3,17 @@ import { availableTasks, loadRow, mayBeBehind } from '../engine/choice.js';
 import { cleanLabels } from '../engine/creation.js';
 import { currentId, resolveId } from '../engine/current.js';
 import { blockersIn } from '../engine/dependencies.js';
-import { inWorkOrder, kinOf } from '../engine/load.js';
+import { inWorkOrder, type Kin, kinOf } from '../engine/load.js';
 import { page, pageOf } from '../fields.js';
 import { operation } from '../operation.js';
 
 export const withoutFlags = ({ closed, coding, unpromoted, ...summary }: TaskRow): TaskSummary => summary;
+
+/** A damaged task has no row, and must not go missing unnoticed. */
+export function damageIn({ damaged }: Kin, paging: Parameters<typeof pageOf>[1]) {
+  const shown = pageOf(damaged, paging).map(({ task_id, error }) => ({ task_id, message: error.message }));
+  return shown.length > 0 ? { damaged: shown } : {};
+}
 
 export default operation({
   summary: 'List the tasks that are not closed, the most important first.',
@@ -51,9 +57,7 @@ export default operation({
       tasks: pageOf(rows, input).map(withoutFlags),
       total: rows.length,
       current: currentId(session) ?? null,
-      ...(kin.damaged.length > 0 && {
-        damaged: pageOf(kin.damaged, input).map(({ task_id, error }) => ({ task_id, message: error.message })),
-      }),
+      ...damageIn(kin, input),
     };
   },
 });
