@@ -1,0 +1,80 @@
+import type { ElicitRequestFormParams, ElicitResult } from '@modelcontextprotocol/server';
+import { OwlError } from '../errors.js';
+import { acceptStep, approve, reject, retryStep, waiveStep } from '../operations/all.js';
+import { invoke, type Operation } from '../operations/operation.js';
+import type { SessionOptions } from '../operations/session.js';
+import { showArgv } from '../workflow/gate.js';
+import { matter } from './matter.js';
+
+export type Ask = (form: ElicitRequestFormParams) => Promise<ElicitResult>;
+
+export const decisions = { approve, reject, retry: retryStep, waive: waiveStep, accept: acceptStep };
+
+type Decision = keyof typeof decisions;
+
+/** Each decision's command, its meaning, and the other answer to the same question. */
+const TERMS: Record<Decision, { words: string; effect: string; other?: Decision }> = {
+  approve: { words: 'approve', effect: 'the step passes this gate', other: 'reject' },
+  reject: { words: 'reject', effect: 'the step goes back to the agent', other: 'approve' },
+  retry: { words: 'step retry', effect: 'the step gets new attempts' },
+  waive: { words: 'step waive', effect: 'the step is excused from what it failed' },
+  accept: { words: 'step accept', effect: "the step's artifacts and checks count as they are now" },
+};
+
+const takesReason = (decision: Decision) => (decisions[decision] as Operation).input.reason;
+
+/** The choice is required and has no default, so a host that accepts forms by itself decides nothing. */
+function formOf(account: string, choices: Decision[]): ElicitRequestFormParams {
+  const effects = choices.map(
+    (choice) => `${choice}: ${TERMS[choice].effect}${takesReason(choice)?.required ? ' (needs a reason)' : ''}.`,
+  );
+  return {
+    message: [account, ...effects].join('\n'),
+    requestedSchema: {
+      type: 'object',
+      properties: {
+        decision: { type: 'string', title: 'Decision', enum: choices },
+        ...(choices.some(takesReason) && { reason: { type: 'string', title: 'Reason' } }),
+      },
+      required: ['decision'],
+    },
+  };
+}
+
+/** Puts an agent's proposal to the person, and carries out what the person answers. */
+export async function decide(op: string, input: Record<string, unknown>, options: SessionOptions, ask?: Ask) {
+  const proposed = op as Decision;
+  const proposal = { ...input, decision: proposed } as Parameters<typeof matter.run>[1];
+  const shown = await invoke(matter, proposal, options);
+  const { task, step } = shown;
+  const { words, other } = TERMS[proposed];
+  const reasonFlag = proposal.reason
+    ? ` ${showArgv(['--reason', proposal.reason])}`
+    : takesReason(proposed)?.required && ' --reason <why>';
+  const command = `owl ${words} ${task} ${step}${proposed === 'approve' ? shown.gateFlag : ''}${reasonFlag ?? ''}`;
+  const undecided = (why: string) =>
+    new OwlError('human_required', `${why} Nothing was changed.`, {
+      fix: `Stop, and tell the user that a person runs: ${command}`,
+      details: { task_id: task, step_id: step, command },
+    });
+  if ((options.env ?? process.env).OWL_RUN) throw undecided('This is an unattended run, with no person to ask.');
+  if (!ask) throw undecided('This host cannot put a question to a person.');
+
+  const choices = other ? [proposed, other] : [proposed];
+  const answer = await ask(formOf(shown.account, choices)).catch((error: unknown) => {
+    throw undecided(`The host returned no usable answer (${(error as Error).message}).`);
+  });
+  const chosen = choices.find((choice) => answer.action === 'accept' && choice === answer.content?.decision);
+  if (!chosen) throw undecided('The person did not decide.');
+  const typed = answer.content?.reason;
+  const reason = (typeof typed === 'string' && typed.trim()) || (chosen === proposed ? proposal.reason : undefined);
+  if (!reason && takesReason(chosen)?.required) throw undecided(`The person chose "${chosen}", which needs a reason.`);
+
+  if ((await invoke(matter, { ...proposal, task, step }, options)).seal !== shown.seal)
+    throw new OwlError('evidence_stale', `${task} changed while the person was deciding, so the answer was not used.`, {
+      fix: `Read the card, and ask again if it still waits: owl next ${task}`,
+      details: { task_id: task, step_id: step },
+    });
+  const decided = { task, step, ...(takesReason(chosen) && { reason }) };
+  return { decision: chosen, reason, ...(await invoke(decisions[chosen] as Operation, decided, options)) };
+}
