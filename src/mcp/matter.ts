@@ -10,10 +10,14 @@ import { draftSubmission } from '../operations/engine/submission.js';
 import type { Task } from '../operations/engine/task.js';
 import { step, task } from '../operations/fields.js';
 import { operation } from '../operations/operation.js';
+import { CONTROL } from '../project/config.js';
 import { describeGate, showArgv } from '../workflow/gate.js';
 import type { Step } from '../workflow/workflow.js';
 
 const SHOWN = 30;
+
+/** A project's first commit holds dozens of Owl's files, which must not crowd out the work. */
+const workFirst = (a: string, b: string) => Number(a.startsWith(`${CONTROL}/`)) - Number(b.startsWith(`${CONTROL}/`));
 
 /** An agent wrote much of this text. Indented and without control characters, it cannot pass for Owl's own. */
 function entry(label: string, value: string | string[] | undefined): string[] {
@@ -69,7 +73,7 @@ export const matter = operation({
       ),
       ...entry('Edited since they were handed in', driftedArtifacts(opened)),
       ...entry('Commit message', commit?.message),
-      ...entry('Files to commit', plan?.paths),
+      ...entry('Files to commit', plan?.paths.toSorted(workFirst)),
       ...entry(`The agent proposes "${input.decision}", with a reason that yours would replace`, input.reason),
     ].join('\n');
     refuseInAdvance(opened, named, input.decision);

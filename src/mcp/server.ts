@@ -20,6 +20,7 @@ import { tools } from './tools.js';
 
 /** The SDK's own limit on a request is a minute, and a person may be at lunch. */
 const ANSWER_MS = 24 * 60 * 60 * 1000;
+const PROGRESS_MS = 1000;
 /** JSON writes a character in up to six bytes, and a message over the limit ends the connection. */
 const MESSAGE_BYTES = 7 * limits.artifactBytes;
 
@@ -31,9 +32,10 @@ function resultOf(value: object): CallToolResult {
 function progressTo({ mcpReq }: ServerContext): SessionOptions['onProgress'] {
   const progressToken = mcpReq._meta?.progressToken;
   if (progressToken === undefined) return undefined;
-  let progress = 0;
+  let [progress, due] = [0, 0];
   return ({ argv, elapsedMs, lastLine, ended }) => {
-    if (ended) return;
+    if (ended || performance.now() < due) return;
+    due = performance.now() + PROGRESS_MS;
     const message = `${showArgv(argv)} (${Math.floor(elapsedMs / 1000)} s) ${lastLine}`.trim();
     // A client that has gone away is no reason to lose the check's result.
     mcpReq
@@ -45,7 +47,12 @@ function progressTo({ mcpReq }: ServerContext): SessionOptions['onProgress'] {
 /* eslint-disable @typescript-eslint/no-deprecated -- These are the calls of the 2025 revisions, which `serve` speaks. */
 function askThrough({ server }: McpServer, { mcpReq: { signal } }: ServerContext): Ask | undefined {
   if (!server.getClientCapabilities()?.elicitation?.form) return undefined;
-  return (form) => server.elicitInput(form, { signal, timeout: ANSWER_MS });
+  return async (form) => {
+    const answer = await server.elicitInput(form, { signal, timeout: ANSWER_MS });
+    // An answer can overtake a cancellation that arrived just before it.
+    signal.throwIfAborted();
+    return answer;
+  };
 }
 /* eslint-enable @typescript-eslint/no-deprecated */
 

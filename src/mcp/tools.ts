@@ -16,7 +16,7 @@ export const tools: Tool[] = [
   {
     name: 'status',
     description:
-      "Read a task: its steps and blockers (default), its card (the next action), a step's or judge's bundle, an artifact's text, or its log. In every tool, task defaults to the current one.",
+      "Read a task's steps (default), its card (the next action), a step's or judge's bundle, an artifact, or its log. In all tools, task defaults to the current one.",
     operations: { status: owl.status, card, bundle: owl.showStep, artifact: owl.readArtifact, log: owl.log },
     usual: 'status',
     inputs: { task: '', step: '', artifact: 'Its key', limit: '' },
@@ -77,7 +77,7 @@ export const tools: Tool[] = [
       step: '',
       reason: 'For skip, fail, reopen',
       variant: 'For start',
-      next: 'Also start the next step and return its bundle',
+      next: 'Also start the next, with its bundle',
     },
     reachesOut: true,
   },
@@ -107,7 +107,7 @@ export const tools: Tool[] = [
   {
     name: 'task',
     description:
-      "use makes a task the current one. claim reserves it among several agents, and returns the token that later calls need. promote merges a finished child's worktree.",
+      "use makes a task the current one. claim reserves it among several agents, and returns a token for later calls. promote merges a finished child's worktree.",
     operations: {
       use: owl.useTask,
       claim: owl.claimTask,
