@@ -13,7 +13,16 @@ export type Roles = Record<'control' | 'local_state' | 'tasks' | 'index' | 'arch
 export type Config = ReturnType<typeof withDefaults>;
 
 function withDefaults(file: ConfigFile) {
-  const { language = {}, storage = {}, workflows, checks = {}, concurrency, ...rest } = file.settings ?? {};
+  const {
+    language = {},
+    storage = {},
+    workflows,
+    checks = {},
+    concurrency,
+    agents = {},
+    run = {},
+    ...rest
+  } = file.settings ?? {};
   const { communication = 'en' } = language;
   const tasks = storage.roles?.tasks ?? 'tasks';
   const roles: Roles = {
@@ -35,6 +44,13 @@ function withDefaults(file: ConfigFile) {
       workflows: { enabled: workflows?.enabled ?? [] },
       checks: Object.fromEntries(Object.entries(checks).map(([name, argv]) => [name, argv.map(String)])),
       concurrency: { claim_ttl_seconds: concurrency?.claim_ttl_seconds ?? 600 },
+      agents: Object.fromEntries(
+        Object.entries(agents).map(([name, { command, args, models }]) => [
+          name,
+          { command: command?.map(String), args: args?.map(String), models },
+        ]),
+      ),
+      run,
       ...rest,
     },
     context_overlays: file.context_overlays ?? {},
@@ -67,6 +83,9 @@ export function resolveRoles(root: string, config: Config): Roles {
         name !== role && (role === 'local_state' && name !== 'index' ? isWithin(path, place) : place === path),
     );
     if (other) throw refuse(role, `overlaps the ${other[0]} role`);
+    // Private mode hides just that folder. Documents may be published into git by choice.
+    if (config.settings.private && role !== 'docs' && !isWithin(join(root, CONTROL), path))
+      throw refuse(role, `must lie in ${CONTROL}/ while settings.private is on`);
   }
   return roles;
 }
