@@ -6,6 +6,7 @@ export const limits = {
   artifactBytes: 10 * MEGABYTE,
   // gray-matter takes quadratic time over a run of blank lines.
   frontMatterBytes: 64 * 1024,
+  exportBytes: 200 * MEGABYTE,
   steps: 500,
   familyDepth: 16,
   patternMs: 1000,

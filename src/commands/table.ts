@@ -12,6 +12,7 @@ import { mcpCommands } from './table/mcp.js';
 import { diagramCommands } from './table/diagrams.js';
 import { authoringCommands } from './table/authoring.js';
 import { historyCommands } from './table/history.js';
+import { editingCommands } from './table/editing.js';
 
 /** Every command, by its words. */
 export const table = new Map(
@@ -24,6 +25,7 @@ export const table = new Map(
     ...deliveryCommands,
     ...familyCommands,
     ...definitionCommands,
+    ...editingCommands,
     ...historyCommands,
     ...authoringCommands,
     ...diagramCommands,

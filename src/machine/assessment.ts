@@ -78,9 +78,10 @@ function excusal(step: string, gate: Gate, position: number, context: Context, e
   if (gate.expect === 'fail' && record.settled === 'done') return earlier;
   if (!gate.repeats) return undefined;
   const found = gate.repeats.flatMap((source) => recordOf(context, source.step).evidence?.[source.gate] ?? []);
-  return found.length
-    ? found.find(({ tree }) => tree === work.tree?.hash)
-    : { result: 'passed', at, reason: 'Its steps were skipped.' };
+  if (gate.repeats.every((source) => recordOf(context, source.step).settled === 'skipped'))
+    return { result: 'passed', at, reason: 'Its steps were skipped.' };
+  // A step that was done before it had this gate has no evidence for it, so the command runs now.
+  return found.find(({ tree }) => tree === work.tree?.hash);
 }
 
 /** Why a run does not satisfy its gate. Only a program that ran to its own end can pass, whatever is expected. */

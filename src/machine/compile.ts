@@ -45,6 +45,7 @@ function compileTask(workflow: Workflow, frame: Frame): StateDefinition {
     on: {
       'task.created': command([{ type: 'notCreated' }], [{ type: 'create' }]),
       'task.updated': command([notClosed], []),
+      'task.migrated': command([notClosed, { type: 'notAbandoned' }], []),
       'task.repaired': command([], []),
       'task.archived': command(
         [{ type: 'notArchived' }, { type: 'noOpenChildren' }, { type: 'finished' }, { type: 'movesWithParent' }],
@@ -64,7 +65,7 @@ function compileTask(workflow: Workflow, frame: Frame): StateDefinition {
         always: [{ guard: { type: 'allSettled' }, target: 'done' }],
         on: { 'task.abandoned': command([], [{ type: 'abandon' }], 'abandoned') },
       },
-      done: { always: [{ guard: { type: 'someUnsettled' }, target: 'open', actions: [{ type: 'revive' }] }] },
+      done: { always: [{ guard: { type: 'someUnsettled' }, target: 'open', actions: [{ type: 'revive' }] }], on: { 'task.abandoned': command([{ type: 'isUnpromoted' }], [{ type: 'abandon' }], 'abandoned') } },
       abandoned: { on: { 'task.reopened': command([notClosed], [{ type: 'revive' }], 'open') } },
     },
   };

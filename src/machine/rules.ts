@@ -47,6 +47,9 @@ const rules = {
 
   notArchived: ({ context }: Now) => refuse(context.archived_at, 'task_closed', 'The task is in the archive.'),
 
+  isUnpromoted: ({ context }: Now) =>
+    refuse(!context.is_slice || context.promoted, 'task_done', 'The task is done.', { fix: 'owl status <task>' }),
+
   isArchived: ({ context }: Now) => refuse(!context.archived_at, 'step_not_ready', 'The task is not in the archive.'),
 
   finished({ context }: Now): Verdict {

@@ -1,4 +1,4 @@
-import { isAlias, isMap, isNode, isSeq } from 'yaml';
+import { type Document, isAlias, isMap, isNode, isSeq } from 'yaml';
 import { limits } from '../limits.js';
 import { rejectProblems } from '../workflow/problem.js';
 import { readDocument, type Validator } from '../workflow/schema.js';
@@ -17,18 +17,31 @@ export function readSettings<T>(path: string, validate: Validator<T>): T {
 
 const NOT_A_MAP = { code: 'invalid_type', path: [], message: 'The document must be a map of keys and values.' };
 
+/** In a list of maps that have ids, such as steps, a key names the item with that id, or a new item at the end. */
+function placeOf(document: Document, keys: string[]): (string | number)[] {
+  const path: (string | number)[] = [];
+  for (const [depth, key] of keys.entries()) {
+    const node = document.getIn(path, true);
+    const ids = isSeq(node) ? node.items.map((item) => (isMap(item) ? item.get('id') : undefined)) : [];
+    const isNew = depth === keys.length - 1 && ids.some(Boolean);
+    path.push(ids.includes(key) ? ids.indexOf(key) : isNew ? ids.length : key);
+  }
+  return path;
+}
+
 /** The text with one value set, or removed if it is null. Comments, order and line endings stay. */
-export function withValue(text: string, file: string, path: string[], value: unknown): string {
+export function withValue(text: string, file: string, keys: string[], value: unknown): string {
   const { value: whole, document, problems, place } = parseYaml(text, { wordsAsWritten: true });
   if (problems.length) rejectProblems('config_invalid', file, problems);
   if (!isMap(document.contents)) {
     if (whole !== null) rejectProblems('config_invalid', file, [place(NOT_A_MAP)]);
     document.contents = document.createNode({});
   }
+  const path = placeOf(document, keys);
   const nodeAt = (depth: number) => document.getIn(path.slice(0, depth), true);
   // The first part of the path that is not yet a map takes the rest of it as its value.
   let depth = 1;
-  while (depth < path.length && isMap(nodeAt(depth))) depth++;
+  while (depth < path.length && (isMap(nodeAt(depth)) || typeof path[depth] === 'number')) depth++;
   const [parent, old] = [nodeAt(depth - 1), nodeAt(depth)];
   if (depth < path.length && (isAlias(old) || isSeq(old))) {
     const message = `"${path.join('.')}" lies inside a list or an alias, which can only be set as a whole.`;
@@ -37,7 +50,8 @@ export function withValue(text: string, file: string, path: string[], value: unk
   if (value === null) {
     if (depth === path.length && old) document.deleteIn(path);
   } else {
-    const leaf = Array.isArray(value) ? document.createNode(value, { flow: true }) : value;
+    const item = typeof path.at(-1) === 'number' ? { id: keys.at(-1), ...(value as object) } : value;
+    const leaf = Array.isArray(item) ? document.createNode(item, { flow: true }) : item;
     const node = document.createNode(path.slice(depth).reduceRight<unknown>((inner, key) => ({ [key]: inner }), leaf));
     if (isNode(old)) Object.assign(node, { comment: old.comment, commentBefore: old.commentBefore });
     if (isMap(parent) && parent.items.length === 0) parent.flow = false;

@@ -7,7 +7,7 @@ import { hashText } from '../hash.js';
 import { limits } from '../limits.js';
 import { promptsOf, unknownName } from '../workflow/check-references.js';
 import { escapes, expandPath, tidyPath } from '../workflow/path-template.js';
-import { type Finding, type Path, rejectProblems } from '../workflow/problem.js';
+import { type Finding, type Path, rejectProblems, withNewProblems } from '../workflow/problem.js';
 import { readWorkflow } from '../workflow/read.js';
 import { type LoadedType, loadArtifactType } from './artifact-types.js';
 import { inside } from './containment.js';
@@ -65,7 +65,7 @@ export function loadWorkflow(project: Project, file: DefinitionFile, unsaved: Un
   }
 
   if (problems.length || findings.length)
-    rejectProblems('workflow_invalid', file.path, [...problems, ...findings.map(place)]);
+    rejectProblems('workflow_invalid', file.path, withNewProblems(problems, findings.map(place)));
   const pinned = [...types].map(
     ([id, { definition: rules, template }]) => [id, { definition: rules, template }] as const,
   );

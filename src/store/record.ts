@@ -45,6 +45,9 @@ export function headerAfter(id: string, header: Header | undefined, event: TaskE
       created_at: at,
     };
   }
+  if (event.type === 'task.migrated' && header) {
+    return { ...header, workflow: event.workflow, former_workflows: [...new Set([...(header.former_workflows ?? []), header.workflow.hash])] };
+  }
   if (event.type !== 'task.updated' || !header) return header;
   const {
     title = header.title,

@@ -48,6 +48,10 @@ export interface TaskStore {
   /** Throws `task_not_found`, or `task_damaged` if the record and its log disagree. */
   load(id: string): Promise<StoredTask>;
   events(id: string): Promise<LoggedEvent[]>;
+  /** A task's events, and its record as far as that can be read, whether or not they agree. */
+  history(id: string): Promise<{ events: LoggedEvent[]; record: Partial<TaskRecord> | undefined }>;
+  /** Every task's id. Unlike `list`, it writes no cache. */
+  ids(): Promise<string[]>;
   /** The lines of a task's log, whatever state it is in. */
   salvage(id: string): Promise<string[]>;
   list(options?: { fresh?: boolean }): Promise<Listing>;

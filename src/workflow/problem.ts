@@ -39,3 +39,12 @@ export function rejectProblems(code: ErrorCode, file: string, problems: Problem[
     },
   );
 }
+
+/** Adds the later problems, except those about a value that one of the earlier is about, or lies in. */
+export function withNewProblems(earlier: Problem[], later: Problem[]): Problem[] {
+  const schemaCodes = ['unknown_key', 'missing_key', 'invalid_type', 'invalid_value'];
+  const faulty = earlier.filter(({ code }) => schemaCodes.includes(code)).map(({ path }) => path);
+  const follows = ({ path }: Problem) =>
+    faulty.some((other) => other === path || other.startsWith(`${path}.`) || other.startsWith(`${path}[`));
+  return [...earlier, ...later.filter((problem) => !follows(problem))];
+}

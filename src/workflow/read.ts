@@ -7,10 +7,12 @@ import { checkPaths } from './check-paths.js';
 import { checkReferences } from './check-references.js';
 import { ancestry } from './graph.js';
 import { type Checked, readDocument } from './schema.js';
+import { withNewProblems } from './problem.js';
+import { salvage } from './salvage.js';
 
 /** Parses a workflow and runs every check that needs no other file. */
 export function readWorkflow(text: string, file: string): Checked<WorkflowDefinition> {
-  const document = readDocument(text, validate);
+  const document = readDocument(text, validate, salvage);
   const definition = document.value;
   if (!definition) return document;
   if (definition.steps.length > limits.steps) {
@@ -22,5 +24,5 @@ export function readWorkflow(text: string, file: string): Checked<WorkflowDefini
   }
   const ancestors = ancestry(definition.steps);
   const findings = [checkReferences, checkGates, checkPaths].flatMap((pass) => [...pass(definition, ancestors)]);
-  return { ...document, problems: findings.map(document.place) };
+  return { ...document, problems: withNewProblems(document.problems, findings.map(document.place)) };
 }

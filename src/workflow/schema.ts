@@ -1,6 +1,6 @@
 import type { ErrorObject } from 'ajv';
 import { suggest } from '../nearest.js';
-import { type Finding, type Path, type Problem, showPath } from './problem.js';
+import { type Finding, type Path, showPath } from './problem.js';
 import { parseYaml, type YamlSource } from './yaml.js';
 
 /** A schema compiled by ajv with `allErrors` and `verbose`. */
@@ -11,13 +11,18 @@ export interface Checked<T> extends Omit<YamlSource, 'value'> {
   value: T | undefined;
 }
 
-export function readDocument<T>(text: string, validate: Validator<T>): Checked<T> {
+/** `salvage` may make a usable value of one that does not fit the schema. Its problems are reported all the same. */
+export function readDocument<T>(
+  text: string,
+  validate: Validator<T>,
+  salvage?: (value: unknown, findings: Finding[]) => T | undefined,
+): Checked<T> {
   const source = parseYaml(text, { wordsAsWritten: true });
   if (source.problems.length) return { ...source, value: undefined };
   const value = withoutBlanks(source.value ?? {});
   if (validate(value)) return { ...source, value };
-  const problems: Problem[] = explainErrors(validate.errors ?? []).map(source.place);
-  return { ...source, value: undefined, problems };
+  const findings = explainErrors(validate.errors ?? []);
+  return { ...source, value: salvage?.(value, findings), problems: findings.map(source.place) };
 }
 
 /** A key with nothing after it is what remains when its entries are commented out, so it counts as absent. */

@@ -94,6 +94,11 @@ export function buildWorkflow(definition: WorkflowDefinition): Workflow {
   };
 }
 
+/** Infinity would not survive in the compiled machine's JSON. */
+export const UNLIMITED = Number.MAX_SAFE_INTEGER;
+
+const limitOf = (limit: number | string) => (typeof limit === 'number' ? limit : UNLIMITED);
+
 function buildStep(step: StepDefinition, ancestors: string[]): Step {
   const variants = Object.keys(step.variants ?? {});
   const writes = typeof step.writes === 'string' ? [] : step.writes;
@@ -116,7 +121,7 @@ function buildStep(step: StepDefinition, ancestors: string[]): Step {
     scope: writes || step.protect ? { writes, protect: step.protect ?? [] } : undefined,
     gates: gatesOf(step),
     goto: step.on_fail?.goto ?? step.id,
-    max_attempts: step.on_fail?.max_attempts ?? 3,
+    max_attempts: limitOf(step.on_fail?.max_attempts ?? 3),
     no_progress: step.on_fail?.no_progress ?? 2,
     action: step.action,
   };

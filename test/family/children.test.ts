@@ -189,7 +189,8 @@ test("each member's log replays to its stored snapshot, without its children", a
   await p.drive(parent);
   for (const id of all) {
     const { session, workflow, record } = await load(p, id);
-    const steps = [...replay(workflow, await session.store.events(id))];
+    const events = await session.store.events(id);
+    const steps = [...replay(new Map([[events[0].workflow.hash, workflow]]), events)];
     expect(steps.filter(({ ignored }) => ignored)).toEqual([]);
     expect(steps.at(-1).snapshot).toEqual(record.snapshot);
     expect(record.snapshot.children).toEqual({});

@@ -105,8 +105,7 @@ it('replays each log to its snapshot, also on the definition as plain JSON, and 
   explore(100, {
     last({ workflow, log, actor }) {
       const replayed = [
-        ...replay(
-          workflow,
+        ...replay({ get: () => workflow },
           log.map((event, at) => ({ ...event, id: String(at) })),
         ),
       ];

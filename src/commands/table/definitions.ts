@@ -53,7 +53,8 @@ export const definitionCommands = {
   'workflow validate': command(() => import('../../operations/definitions/workflow-validate.js'), {
     args: ['workflow'],
     examples: ['owl workflow validate feature', 'owl workflow validate ./release.yaml'],
-    text: valid,
+    text: (result) =>
+      lines(valid(result), `The model checker explored ${result.model.states} states.`, result.model.unchecked),
   }),
   'artifact-type list': command(() => import('../../operations/definitions/artifact-type-list.js'), {
     examples: ['owl artifact-type list'],

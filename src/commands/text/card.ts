@@ -29,8 +29,12 @@ export function cardText(card: Card): string {
   );
 }
 
-export function nextText({ action, bundle }: Next): string {
-  return paragraphs(bundle && bundleText(bundle), cardText(action));
+export function nextText({ action, bundle, not_started }: Next): string {
+  return paragraphs(
+    not_started && `The next step was not started. ${not_started.message} Fix: ${not_started.fix}`,
+    bundle && bundleText(bundle),
+    cardText(action),
+  );
 }
 
 export function performedText({

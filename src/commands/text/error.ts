@@ -12,6 +12,7 @@ interface Item {
   reason?: string;
   fix?: string;
   missing_steps?: string[];
+  trace?: string[];
 }
 
 /** The lists in an error's details that a person needs in full. */
@@ -28,8 +29,12 @@ function listed({
     item.line === undefined ? '' : `${item.file && item.file !== file ? `${item.file}:` : 'line '}${item.line}: `;
   const faults = [...(errors ?? []), ...(violations ?? []), ...(problems ?? [])];
   return [
-    ...(faults.length > 1 ? faults : []).map(
-      (item) => `${at(item)}${item.message ?? item.description ?? ''}${item.fix ? ` Fix: ${item.fix}` : ''}`,
+    ...faults.map((item) =>
+      lines(
+        faults.length > 1 &&
+          `${at(item)}${item.message ?? item.description ?? ''}${item.fix ? ` Fix: ${item.fix}` : ''}`,
+        indent(lines(item.trace)),
+      ),
     ),
     ...(fixed ?? []).map(({ message }) => `Mended: ${message ?? ''}`),
     ...(ambiguous && ambiguous.length > 1 ? ambiguous : []).map(({ path, reason }) => `${path ?? ''}: ${reason ?? ''}`),

@@ -64,14 +64,9 @@ export function treeText(nodes: TreeNode[]): string {
   );
 }
 
-export function statusText({
-  task,
-  steps,
-  children,
-  budget,
-  claim,
-  action,
-}: Awaited<ReturnType<(typeof status)['run']>>): string {
+type Status = Awaited<ReturnType<(typeof status)['run']>>;
+
+export function stepsText(steps: Status['steps']): string {
   const remarks = ({ gates = [], attempts, note, optional, status }: (typeof steps)[number]) => [
     ...gates.flatMap(({ gate, result, class: kind }) =>
       result ? [kind === 'mechanical' ? `${gate}: ${result}` : result === 'passed' ? 'judged' : result] : [],
@@ -79,6 +74,10 @@ export function statusText({
     attempts && `failed attempts: ${attempts}`,
     note ?? (optional && status !== 'done' && 'optional'),
   ];
+  return indent(columns(steps.map((step) => [step.id, words(step.status), remarks(step).filter(Boolean).join('; ')])));
+}
+
+export function statusText({ task, steps, children, budget, claim, action }: Status): string {
   return paragraphs(
     lines(
       taskText(task),
@@ -86,7 +85,7 @@ export function statusText({
       budget &&
         `Spent: ${budget.spent.attempts} of ${budget.limit.attempts ?? 'unlimited'} attempts, ${budget.spent.minutes} of ${budget.limit.minutes ?? 'unlimited'} minutes`,
     ),
-    indent(columns(steps.map((step) => [step.id, words(step.status), remarks(step).filter(Boolean).join('; ')]))),
+    stepsText(steps),
     section(
       'Children',
       columns(

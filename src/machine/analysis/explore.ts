@@ -7,8 +7,11 @@ import { type Move, playAtLimits } from './move.js';
 import { movesOf } from './moves.js';
 import { stateKeyOf } from './state-key.js';
 
-/** A move costs about as much as the workflow has steps, so this many steps times moves take a few seconds. */
-const EFFORT = 400_000;
+/** The bound on the search, in units of `costOf`. It is about five seconds' work, and the same on every machine. */
+const EFFORT = 500_000;
+
+/** XState's work for one event grows with the number of regions, and steeply with the number that move at once. */
+const costOf = (steps: number, moved: number) => Math.max(steps, 20) * (1 + moved / 8 + (moved * moved) / 400);
 
 export interface Edge {
   from: State;
@@ -46,33 +49,35 @@ export function modelOf(workflow: Workflow, domains: Domains) {
   const keyOf = stateKeyOf(workflow);
   const moves = movesOf(workflow, domains);
   const cutShort = new Set<Snapshot | undefined>();
-  let allowance = Math.floor(EFFORT / Math.max(workflow.steps.size, 20));
+  const untried = new Set<Move>();
+  let allowance = EFFORT;
+  // Half is kept back from each state, so that one with countless moves does not end the search.
+  let reserve = 0;
   let serial = 0;
-  const logic = fromTransition(
-    (snapshot: Snapshot | undefined, move: Move) => withoutCounters(playAtLimits(workflow, snapshot, move, ++serial)),
-    undefined,
-  );
-  const events = ({ context }: { context: Snapshot | undefined }) => {
-    const allowed: Move[] = [];
-    // Half is kept back from each state, so that one with countless moves does not end the search.
-    const share = Math.ceil(allowance / 2);
-    for (const move of moves(context)) {
-      if (allowed.length >= share) {
-        cutShort.add(context);
-        break;
-      }
-      allowed.push(move);
+  const logic = fromTransition((before: Snapshot | undefined, move: Move) => {
+    if (allowance <= reserve) {
+      cutShort.add(before);
+      untried.add(move);
+      return before;
     }
-    allowance -= allowed.length;
+    const after = withoutCounters(playAtLimits(workflow, before, move, ++serial));
+    const moved = Object.entries(after.value.steps).filter(([id, status]) => status !== (before?.value.steps[id] ?? 'pending'));
+    allowance -= costOf(workflow.steps.size, moved.length + (before ? 0 : workflow.steps.size));
+    return after;
+  }, undefined);
+  const events = ({ context }: { context: Snapshot | undefined }) => {
+    reserve = Math.max(allowance / 2, 0);
+    const allowed: Move[] = [];
+    for (const move of moves(context)) if (allowed.push(move) > reserve / costOf(workflow.steps.size, 0)) break;
     return allowed;
   };
   const serializeState = ({ context }: { context: Snapshot | undefined }) => (context ? keyOf(context) : 'new');
-  return { logic, options: { events, serializeState }, cutShort };
+  return { logic, options: { events, serializeState }, cutShort, untried };
 }
 
 /** The states that the compiled machine can reach, the nearest first. */
 export function explore(workflow: Workflow, domains: Domains): State[] {
-  const { logic, options, cutShort } = modelOf(workflow, domains);
+  const { logic, options, cutShort, untried } = modelOf(workflow, domains);
   const nodes = Object.entries(getAdjacencyMap(logic, options));
   const states = new Map(
     nodes.map(([key, { state }]): [string, State] => [
@@ -86,7 +91,7 @@ export function explore(workflow: Workflow, domains: Domains): State[] {
       transitions as Record<string, { event: Move; state: { context: Snapshot | undefined } }>,
     )) {
       const to = states.get(options.serializeState(state));
-      if (!from || !to || !state.context) continue;
+      if (!from || !to || !state.context || untried.has(move)) continue;
       const edge = { from, move, to, snapshot: state.context };
       from.edges.push(edge);
       if (to.snapshot === state.context) to.via ??= edge;

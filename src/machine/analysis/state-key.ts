@@ -1,7 +1,9 @@
 import type { Step, Workflow } from '../../workflow/workflow.js';
 import { recordOf, type Snapshot } from '../state.js';
 import { questionsOf } from './choices.js';
-import { isHandedIn, usesOf } from './uses.js';
+import { usesOf } from './uses.js';
+
+const HANDED_IN = ['judging', 'awaiting_approval', 'done'];
 
 /**
  * Names a state by what can still make a difference: counters are left out, and so is each input and artifact once no
@@ -28,9 +30,7 @@ export function stateKeyOf(workflow: Workflow): (snapshot: Snapshot) => string {
   const artifacts = [...workflow.artifacts.values()].map(({ key, creators }) => {
     const asks = (step: Step) =>
       [...questionsOf(step), ...usesOf(workflow, step)].some(({ artifact }) => artifact === key);
-    return {
-      key,
-      keptBy: keepers(
+    return { key, creators, keptBy: keepers(
         steps.filter((step) => asks(step) && (creators.length > 1 || !step.creates.includes(key))),
         creators,
       ),
@@ -49,12 +49,10 @@ export function stateKeyOf(workflow: Workflow): (snapshot: Snapshot) => string {
           ? 'ready'
           : status;
     });
-    const facts = artifacts
-      .filter(isKept)
-      .map(
-        ({ key }) =>
-          isHandedIn(workflow, context, key) && [context.artifacts[key]?.fields, context.artifacts[key]?.matches],
-      );
+    const facts = artifacts.filter(isKept).map(({ key, creators }) => {
+      const { hash, fields, matches } = context.artifacts[key] ?? {};
+      return creators.some((id) => HANDED_IN.includes(value.steps[id] ?? '')) && [Boolean(hash), fields, matches];
+    });
     return JSON.stringify([
       statuses.join(),
       inputs.filter(isKept).map(({ name }) => context.inputs[name]),

@@ -9,11 +9,12 @@ import { Registry } from '../../project/registry.js';
 import { tidyPath } from '../../workflow/path-template.js';
 import { readDocument } from '../../workflow/schema.js';
 import { operation } from '../operation.js';
-import { newFields, placeFor, saveDefinition } from './files.js';
+import { newFields, placeFor, saveDefinition, schemaPointer } from './files.js';
 
 const TEMPLATE = 'templates/default.md';
 
-const scaffold = (id: string) => `id: ${JSON.stringify(id)}
+const scaffold = (id: string) => `${schemaPointer('artifacts')}
+id: ${JSON.stringify(id)}
 title: ${JSON.stringify(id)}
 kind: markdown
 default_template: ${TEMPLATE}

@@ -9,6 +9,7 @@ import { type DefinitionFile, Registry } from '../../project/registry.js';
 import { tidyPath } from '../../workflow/path-template.js';
 import { invalid } from '../operation.js';
 import type { Session } from '../session.js';
+import { shippedPath } from '../../installation.js';
 
 export const newFields = {
   id: { type: 'string', required: true, about: 'The new id: lower-case letters, digits, _ and -.' },
@@ -39,6 +40,11 @@ export function placeFor(
   return place;
 }
 
+const SCHEMAS = { workflows: 'schemas/workflow.json', artifacts: 'schemas/artifact.json' };
+
+/** Gives an editor completion and checks. The schema is copied into the project, so the line holds on every machine. */
+export const schemaPointer = (kind: keyof typeof SCHEMAS) => `# yaml-language-server: $schema=../../${SCHEMAS[kind]}`;
+
 /** Writes a checked definition and the files beside it, and registers it, all or nothing. */
 export function saveDefinition(
   session: Session,
@@ -55,6 +61,11 @@ export function saveDefinition(
     transaction.write(file.path, file.text);
     for (const [name, text] of Object.entries(beside))
       transaction.write(inside(dirname(file.path), tidyPath(name)), text);
+    if (file.text.includes(schemaPointer(kind)))
+      transaction.write(
+        inside(session.project.roles.control, SCHEMAS[kind]),
+        readText(shippedPath(SCHEMAS[kind])) ?? '',
+      );
     if (registered) transaction.write(registry.path, registered);
     return { id: file.id, path: file.path, registered: true, replaced };
   });

@@ -6,6 +6,11 @@ import type { DefinitionFile } from '../../project/registry.js';
 import { rejectProblems } from '../../workflow/problem.js';
 import { buildWorkflow } from '../../workflow/workflow.js';
 import { parseYaml } from '../../workflow/yaml.js';
+import type { Unsaved } from '../../project/definition-files.js';
+import type { Project } from '../../project/project.js';
+import { loadWorkflow } from '../../project/workflows.js';
+
+export const SCENARIOS = 'scenarios.yaml';
 
 /** What each artifact's type lets its fields hold when its step is completed. */
 export function domainsOf({ definition, types }: Pin): Domains {
@@ -26,13 +31,12 @@ export function domainsOf({ definition, types }: Pin): Domains {
   return Object.fromEntries(entries);
 }
 
-/** Model-checks a workflow, and refuses it with the trace of each fault. */
-export function proveWorkflow(
-  file: DefinitionFile,
-  pin: Pin,
-): { states: number; complete: boolean; unchecked: string[] } {
+/** Makes every check of a workflow. The model checker comes last, since it needs a definition that compiles. */
+export async function checkWorkflow(project: Project, file: DefinitionFile, beside: Unsaved = {}) {
+  const { pin, verify } = loadWorkflow(project, file, beside);
+  await verify();
   const { faults, states, unchecked } = prove(buildWorkflow(pin.definition), domainsOf(pin));
-  if (faults.length === 0) return { states, complete: unchecked.length === 0, unchecked };
+  if (faults.length === 0) return { pin, model: { states, complete: unchecked.length === 0, unchecked } };
   const { place } = parseYaml(file.text);
   return rejectProblems(
     'workflow_invalid',

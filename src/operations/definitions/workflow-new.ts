@@ -3,7 +3,12 @@ import { Registry } from '../../project/registry.js';
 import { loadWorkflow } from '../../project/workflows.js';
 import { tidyPath } from '../../workflow/path-template.js';
 import { invalid, operation } from '../operation.js';
-import { newFields, placeFor, saveDefinition } from './files.js';
+import { newFields, placeFor, saveDefinition, schemaPointer } from './files.js';
+import { dirname } from 'node:path';
+import { limits } from '../../limits.js';
+import { inside } from '../../project/containment.js';
+import { readText } from '../../project/files.js';
+import { checkWorkflow, SCENARIOS } from './proof.js';
 
 const TASK_STEPS = `
   - id: work
@@ -25,7 +30,8 @@ const COMPOSITE_STEPS = `
     context: Check that the children's work fits together.
 `;
 
-const scaffold = (id: string, kind: string) => `id: ${JSON.stringify(id)}
+const scaffold = (id: string, kind: string) => `${schemaPointer('workflows')}
+id: ${JSON.stringify(id)}
 kind: ${kind}
 title: ${JSON.stringify(id)}
 use_when: Say here when to choose this workflow.
@@ -52,14 +58,15 @@ export default operation({
     const original = input.from === undefined ? undefined : registry.read(input.from);
     const prompts = Object.entries(original ? loadWorkflow(project, original).pin.prompts : {});
     const beside = Object.fromEntries(prompts.map(([name, text]) => [tidyPath(name), text]));
+    const scenarios = original && readText(inside(dirname(original.path), SCENARIOS), limits.definitionBytes);
+    if (scenarios) beside[SCENARIOS] = scenarios;
     const text = original
       ? withValue(original.text, original.path, ['id'], input.id)
       : (input.body ?? scaffold(input.id, input.kind ?? 'task'));
-    const { pin, verify } = loadWorkflow(project, { ...place, text }, beside);
+    const { pin, model } = await checkWorkflow(project, { ...place, text }, beside);
     const { kind = 'task' } = pin.definition;
     if (input.kind && input.kind !== kind)
       throw invalid(`The workflow's kind is ${kind}, and --kind chooses only a scaffold.`, 'Leave out --kind.');
-    await verify();
-    return { ...(await saveDefinition(session, 'workflows', { ...place, text }, beside, input.force)), kind };
+    return { ...(await saveDefinition(session, 'workflows', { ...place, text }, beside, input.force)), kind, model };
   },
 });

@@ -12,7 +12,7 @@ import { readDocument } from '../../workflow/schema.js';
 import { buildWorkflow } from '../../workflow/workflow.js';
 import { operation } from '../operation.js';
 import { findDefinition } from './files.js';
-import { domainsOf } from './proof.js';
+import { domainsOf, SCENARIOS } from './proof.js';
 
 export default operation({
   summary: "Play a workflow's scenarios.yaml on its machine, with no agent and no task.",
@@ -22,7 +22,7 @@ export default operation({
   async run(session, input) {
     const definition = findDefinition(session, new Registry(session.project, 'workflows'), input.workflow);
     const { pin } = loadWorkflow(session.project, definition);
-    const file = inside(dirname(definition.path), 'scenarios.yaml');
+    const file = inside(dirname(definition.path), SCENARIOS);
     const text = readText(file, limits.definitionBytes);
     if (text === undefined)
       throw new OwlError('scenarios_invalid', `There is no ${file}.`, {

@@ -57,7 +57,9 @@ export default operation({
     return {
       task_id: opened.id,
       dry_run: true,
-      ...(plan ? previewOf(opened, plan) : { paths: [], reason: 'The project is not in git, so nothing would be committed.' }),
+      ...(plan
+        ? previewOf(opened, plan)
+        : { paths: [], reason: 'The project is not in git, so nothing would be committed.' }),
     };
   },
 });

@@ -74,7 +74,10 @@ export async function blueprintOf(session: Session, input: Input<typeof creation
   };
 }
 
-function inputsOf({ id, definition: { inputs = {} } }: Workflow, given: string[] | undefined): Record<string, string> {
+export function inputsOf(
+  { id, definition: { inputs = {} } }: Workflow,
+  given: string[] | undefined,
+): Record<string, string> {
   const values = pairsOf('input', given);
   const fix = `owl workflow show ${id}`;
   for (const name of values.keys())

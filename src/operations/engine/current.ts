@@ -6,12 +6,14 @@ import { ensurePrivateFolder, worktreeAround } from '../../project/project.js';
 import { idPrefix, TASK_ID } from '../../store/task-id.js';
 import { escapes } from '../../workflow/path-template.js';
 import type { Session } from '../session.js';
+import type { Transaction } from '../../store/store.js';
 
 const pointerPath = ({ project }: Session) => inside(project.roles.local_state, 'current.yaml');
 
-export function setCurrent(session: Session, id: string): void {
+export function setCurrent(session: Session, id: string, transaction?: Transaction): void {
   ensurePrivateFolder(session.project.roles.local_state);
-  replaceFile(pointerPath(session), `task_id: ${id}\n`);
+  if (transaction) transaction.write(pointerPath(session), `task_id: ${id}\n`);
+  else replaceFile(pointerPath(session), `task_id: ${id}\n`);
 }
 
 export function currentId(session: Session): string | undefined {

@@ -9,6 +9,7 @@ import type { JudgeBundle } from './judge-bundle.js';
 import { isWork, nextCard } from './next-card.js';
 import type { Task } from './task.js';
 import { waitingOn } from './waiting.js';
+import { OwlError } from '../../errors.js';
 
 export async function startStep(opened: Task, step: Step, variant?: string): Promise<Changed> {
   const { session } = opened;
@@ -40,6 +41,8 @@ async function bundleFor(task: Task, step: Step): Promise<Bundle | JudgeBundle> 
 export interface Next {
   action: Card;
   bundle?: Bundle | JudgeBundle;
+  /** Why the next step could not be started. */
+  not_started?: ReturnType<OwlError['toJSON']>;
 }
 
 /** The task's card. With `start`, the card's step is started, and its bundle comes too. */
@@ -72,13 +75,18 @@ export function uncheckedOf(task: Task, step: Step): StepOutcome['unchecked'] {
   return task.tree || unchecked.length === 0 ? undefined : unchecked;
 }
 
+/** The command itself has taken effect, so a next step that cannot be started is reported beside its result. */
+async function withoutStart(task: Task, error: unknown): Promise<Next> {
+  return { action: await nextCard(task), not_started: OwlError.from(error).toJSON() };
+}
+
 export async function stepOutcome({ task, changed }: Changed, step: Step, start = false): Promise<StepOutcome> {
   return {
     task_id: task.id,
     step: { id: step.id, status: task.statusOf(step), note: task.recordOf(step).note },
     changed,
     unchecked: uncheckedOf(task, step),
-    ...(await whatNext(task, start)),
+    ...(await whatNext(task, start).catch((error: unknown) => withoutStart(task, error))),
   };
 }
 

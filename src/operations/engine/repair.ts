@@ -3,7 +3,7 @@ import { validate } from '../../generated/event-validator.js';
 import type { TaskCreated } from '../../generated/event.js';
 import type { TaskRecord } from '../../generated/task.js';
 import { hashText } from '../../hash.js';
-import { replay, voidIds } from '../../machine/replay.js';
+import { replay, voidIds, workflowsIn } from '../../machine/replay.js';
 import type { Snapshot } from '../../machine/state.js';
 import { Registry } from '../../project/registry.js';
 import { loadWorkflow } from '../../project/workflows.js';
@@ -67,14 +67,15 @@ export function repairTask(session: Session, id: string) {
       throw new OwlError('task_damaged', `${id} cannot be replayed: its log lacks the event that created it.`, {
         fix: 'Restore its events.jsonl from git.',
       });
-    const workflow = await recoverWorkflow(session, transaction, id, created);
+    const workflows = new Map<string, Workflow>();
+    for (const workflow of workflowsIn(events)) if (!workflows.has(workflow.hash)) workflows.set(workflow.hash, await recoverWorkflow(session, transaction, id, { workflow }));
 
     const known = voidIds(events);
     const voided: LoggedEvent[] = [];
     const repaired = { id: '', type: 'task.repaired' as const, ...session.stamp(), void: [] as string[] };
     let header: Header | undefined;
     let last: Snapshot | undefined;
-    for (const { event, ignored, snapshot } of replay(workflow, [...events, repaired])) {
+    for (const { event, ignored, snapshot } of replay(workflows, [...events, repaired])) {
       if (!ignored) header = headerAfter(id, header, event);
       else voided.push(event);
       last = snapshot;

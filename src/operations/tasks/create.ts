@@ -41,9 +41,9 @@ export default operation({
         tree,
       };
       saveNewTasks(session, transaction, blueprint, [task]);
+      setCurrent(session, task.id, transaction);
       return task.id;
     });
-    setCurrent(session, id);
     const task = await restore(session, await store.load(id), {
       tree,
       kin: { rows: [], damaged: [], children: new Map() },

@@ -1,15 +1,19 @@
 import { stepCards } from '../../machine/card.js';
 import { describeGate, gateClasses } from '../../workflow/gate.js';
-import type { Step } from '../../workflow/workflow.js';
+import type { Step, Workflow } from '../../workflow/workflow.js';
 import { isLive } from '../engine/claims.js';
 import { loadTask } from '../engine/load.js';
 import { circumstancesOf, isWork, nextCard } from '../engine/next-card.js';
-import type { Task } from '../engine/task.js';
 import { page, pageOf, task } from '../fields.js';
 import { operation } from '../operation.js';
+import { recordOf, type Snapshot } from '../../machine/state.js';
 
-function stepState(of: Pick<Task, 'statusOf' | 'recordOf'>, step: Step) {
-  const { attempts, skip, evidence, failure, note } = of.recordOf(step);
+export function stepStates(workflow: Workflow, snapshot: Snapshot) {
+  return [...workflow.steps.values()].map((step) => stepState(snapshot, step));
+}
+
+function stepState({ value, context }: Snapshot, step: Step) {
+  const { attempts, skip, evidence, failure, note } = recordOf(context, step.id);
   const gates = step.gates.map((gate, position) => ({
     class: gateClasses[gate.kind],
     gate: describeGate(gate),
@@ -17,7 +21,7 @@ function stepState(of: Pick<Task, 'statusOf' | 'recordOf'>, step: Step) {
   }));
   return {
     id: step.id,
-    status: of.statusOf(step),
+    status: value.steps[step.id] ?? 'pending',
     optional: step.optional,
     attempts,
     note: skip?.reason ?? note,
@@ -38,7 +42,7 @@ export default operation({
     const { budget } = workflow.definition;
     return {
       task: summary,
-      steps: [...workflow.steps.values()].map((step) => stepState(loaded, step)),
+      steps: stepStates(workflow, snapshot),
       progress: summary.progress,
       blockers: [...cards, ...(cards.length === 0 && action.kind === 'stop_blocked' ? [action] : [])]
         .filter((card) => !isWork(card))

@@ -8,9 +8,9 @@ import { type LoggedEvent, pinHash } from '../record.js';
 import type { Claim, Listing, StoredTask, TaskChange, TaskStore, Transaction } from '../store.js';
 import { ClaimFiles } from './claims.js';
 import { Journal, type Plan } from './journal.js';
-import { Layout, type Place } from './layout.js';
+import { holdsTask, Layout, type Place, RECORD_FILE } from './layout.js';
 import { withLock } from './lock.js';
-import { parseJson, readEvents, readRecord, render } from './task-files.js';
+import { parseJson, parseRecord, readEvents, readRecord, render } from './task-files.js';
 import { refreshIndex } from './task-index.js';
 import { planRebuild, salvageLines } from './rebuild.js';
 
@@ -91,6 +91,21 @@ export class FilesystemStore implements TaskStore {
     return this.consistently(() => readEvents(this.place(id)));
   }
 
+  history(id: string): ReturnType<TaskStore['history']> {
+    const read = () => {
+      const place = this.place(id);
+      return { record: parseRecord(join(place.folder, RECORD_FILE)), events: readEvents(place) };
+    };
+    return this.consistently(read, ({ record, events }) => record?.last_event?.seq !== events.length);
+  }
+
+  ids(): Promise<string[]> {
+    return this.consistently(() => {
+      this.listed = new Map(this.layout.places().flatMap(({ id, folder }) => (holdsTask(folder) ? [[id, folder]] : [])));
+      return [...this.listed.keys()];
+    });
+  }
+
   salvage(id: string): Promise<string[]> {
     return this.exclusively(() => salvageLines(this.layout, id));
   }
@@ -158,7 +173,7 @@ export class FilesystemStore implements TaskStore {
   }
 
   pathsOf({ record, folder }: StoredTask): string[] {
-    return [folder, this.layout.liveFolder(record.id), this.pinPath(record.workflow.hash)];
+    return [folder, this.layout.liveFolder(record.id), ...[record.workflow.hash, ...(record.former_workflows ?? [])].map((hash) => this.pinPath(hash))];
   }
 
   private get claimed(): ClaimFiles {

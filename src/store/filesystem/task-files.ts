@@ -40,15 +40,21 @@ function logLines({ id, folder }: Place): string[] {
     .filter((line) => line.trim());
 }
 
+export function parseRecord(file: string, text = readText(file) ?? ''): Partial<TaskRecord> | undefined {
+  // A formatter may have saved the JSON as other YAML.
+  const parsed = parseJson(text) ?? parseYaml(text).value;
+  const record = parsed && typeof parsed === 'object' ? (parsed as Partial<TaskRecord>) : undefined;
+  if (Number(record?.format) > FORMAT)
+    throw new OwlError('format_too_new', `${file} has format ${String(record?.format)}, and this Owl reads ${FORMAT}.`);
+  return record;
+}
+
 /** Reads a record, and checks that it is the one to which its log leads. */
 export function readRecord(place: Place): TaskRecord {
   const { id, folder } = place;
   const file = join(folder, RECORD_FILE);
   const text = readStored(id, file);
-  // A formatter may have saved the JSON as other YAML.
-  const record = (parseJson(text) ?? parseYaml(text).value) as Partial<TaskRecord> | undefined;
-  if (Number(record?.format) > FORMAT)
-    throw new OwlError('format_too_new', `${file} has format ${String(record?.format)}, and this Owl reads ${FORMAT}.`);
+  const record = parseRecord(file, text);
   if (!record?.last_event || record.id !== id) {
     const conflict = text.split('\n').findIndex((line) => line.startsWith('<<<<<<<'));
     throw conflict < 0
