@@ -12,6 +12,7 @@ import { install, peers as allPeers } from './peers.js';
 import { report } from './report.js';
 import { wholeTask } from './whole-task.js';
 import { Workspace } from './workspace.js';
+import { mcpReport } from './mcp.js';
 
 const { values } = parseArgs({
   options: {
@@ -55,6 +56,7 @@ try {
   for (const each of [node, ...rows.map(({ owl }) => owl)]) await each.weigh();
 
   console.log(report({ runs, peers, node, rows, calls }));
+  console.log(`\n${await mcpReport(join(scratch, 'mcp'), runs)}`);
 } finally {
   fs.removeSync(scratch);
 }

@@ -13,6 +13,8 @@ import { violation, type Violation } from './violation.js';
 
 type Fields = Record<string, unknown>;
 
+const compiled = new WeakMap<object, ReturnType<typeof compileFieldSchema>>();
+
 /** Checks the front matter against its schema, and gives the fields as the schema reads them. */
 export function checkFields(
   front: FrontMatter,
@@ -32,7 +34,8 @@ export function checkFields(
     return { fields, violations: [violation('front_matter_missing', 1, { description, fix })] };
   }
 
-  const faultsOf = compileFieldSchema(definition.front_matter);
+  const faultsOf = compiled.get(definition.front_matter) ?? compileFieldSchema(definition.front_matter);
+  compiled.set(definition.front_matter, faultsOf);
   let errors = faultsOf(fields);
   if (errors.length && yaml) {
     for (const error of errors) readAsMeant(error, fields, yaml);

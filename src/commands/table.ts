@@ -13,6 +13,7 @@ import { diagramCommands } from './table/diagrams.js';
 import { authoringCommands } from './table/authoring.js';
 import { historyCommands } from './table/history.js';
 import { editingCommands } from './table/editing.js';
+import { continuityCommands } from './table/continuity.js';
 
 /** Every command, by its words. */
 export const table = new Map(
@@ -26,6 +27,7 @@ export const table = new Map(
     ...familyCommands,
     ...definitionCommands,
     ...editingCommands,
+    ...continuityCommands,
     ...historyCommands,
     ...authoringCommands,
     ...diagramCommands,

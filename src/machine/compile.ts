@@ -65,7 +65,10 @@ function compileTask(workflow: Workflow, frame: Frame): StateDefinition {
         always: [{ guard: { type: 'allSettled' }, target: 'done' }],
         on: { 'task.abandoned': command([], [{ type: 'abandon' }], 'abandoned') },
       },
-      done: { always: [{ guard: { type: 'someUnsettled' }, target: 'open', actions: [{ type: 'revive' }] }], on: { 'task.abandoned': command([{ type: 'isUnpromoted' }], [{ type: 'abandon' }], 'abandoned') } },
+      done: {
+        always: [{ guard: { type: 'someUnsettled' }, target: 'open', actions: [{ type: 'revive' }] }],
+        on: { 'task.abandoned': command([{ type: 'isUnpromoted' }], [{ type: 'abandon' }], 'abandoned') },
+      },
       abandoned: { on: { 'task.reopened': command([notClosed], [{ type: 'revive' }], 'open') } },
     },
   };

@@ -23,11 +23,16 @@ export function voidIds(events: readonly TaskEvent[]): Set<string> {
 
 /** Each workflow that a log has run on, the first one first. */
 export function workflowsIn(events: readonly TaskEvent[]): EventOf<'task.created'>['workflow'][] {
-  return events.flatMap((event) => (event.type === 'task.created' || event.type === 'task.migrated' ? [event.workflow] : []));
+  return events.flatMap((event) =>
+    event.type === 'task.created' || event.type === 'task.migrated' ? [event.workflow] : [],
+  );
 }
 
 /** Takes a new machine through a log, and across its migrations. It reads no file and no child. */
-export function* replay<E extends TaskEvent & { id: string }>(workflows: ReadonlyMap<string, Workflow>, events: readonly E[]): Generator<Replayed<E>> {
+export function* replay<E extends TaskEvent & { id: string }>(
+  workflows: ReadonlyMap<string, Workflow>,
+  events: readonly E[],
+): Generator<Replayed<E>> {
   const pinned = (hash: string) => {
     const found = workflows.get(hash);
     if (!found) throw new OwlError('task_damaged', `The log needs the workflow ${hash}, which is missing.`);

@@ -5,8 +5,14 @@ import { readDocument, type Validator } from '../workflow/schema.js';
 import { parseYaml } from '../workflow/yaml.js';
 import { readText } from './files.js';
 
+/** A server reads the same settings at every call. */
+const lastParsed = new Map<unknown, { text: string; value: unknown }>();
+
 export function parseSettings<T>(text: string, file: string, validate: Validator<T>): T {
+  const last = lastParsed.get(validate);
+  if (last?.text === text) return structuredClone(last.value) as T;
   const { value, problems } = readDocument(text, validate);
+  if (value) lastParsed.set(validate, { text, value: structuredClone(value) });
   return value ?? rejectProblems('config_invalid', file, problems);
 }
 
@@ -37,6 +43,8 @@ export function withValue(text: string, file: string, keys: string[], value: unk
     if (whole !== null) rejectProblems('config_invalid', file, [place(NOT_A_MAP)]);
     document.contents = document.createNode({});
   }
+  const print = () => document.toString({ lineWidth: 0, flowCollectionPadding: false }).split('\n');
+  const [printed, written] = [print(), text.split(/\r?\n/)];
   const path = placeOf(document, keys);
   const nodeAt = (depth: number) => document.getIn(path.slice(0, depth), true);
   // The first part of the path that is not yet a map takes the rest of it as its value.
@@ -57,6 +65,12 @@ export function withValue(text: string, file: string, keys: string[], value: unk
     if (isMap(parent) && parent.items.length === 0) parent.flow = false;
     document.setIn(path.slice(0, depth), node);
   }
-  const result = document.toString({ lineWidth: 0, flowCollectionPadding: false });
-  return text.includes('\r\n') ? result.replace(/\r?\n/g, '\r\n') : result;
+  // The library respaces what it prints, so each line that the change left alone gets its own spacing back.
+  const bare = (line = '') => line.replace(/(?<=\S) +/g, '');
+  const spacing = new Map(
+    printed.flatMap((line, at) => (bare(line) === bare(written[at]) ? [[line, written[at]]] : [])),
+  );
+  return print()
+    .map((line) => spacing.get(line) ?? line)
+    .join(text.includes('\r\n') ? '\r\n' : '\n');
 }

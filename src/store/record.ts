@@ -46,7 +46,11 @@ export function headerAfter(id: string, header: Header | undefined, event: TaskE
     };
   }
   if (event.type === 'task.migrated' && header) {
-    return { ...header, workflow: event.workflow, former_workflows: [...new Set([...(header.former_workflows ?? []), header.workflow.hash])] };
+    return {
+      ...header,
+      workflow: event.workflow,
+      former_workflows: [...new Set([...(header.former_workflows ?? []), header.workflow.hash])],
+    };
   }
   if (event.type !== 'task.updated' || !header) return header;
   const {

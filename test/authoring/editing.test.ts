@@ -7,7 +7,15 @@ describe('editing through the CLI', () => {
   test('sets a value in a step that is named by its id, and keeps comments and the other lines', async () => {
     const app = await project();
     app.write(FEATURE, app.read(FEATURE).replace('  - id: plan\n', '  # We always plan.\n  - id: plan\n'));
-    app.ok('workflow', 'edit', 'feature', '--set', 'steps.plan.gates=[{approve: Build this?}]', '--set', 'steps.plan.title=Plan: issue #4');
+    app.ok(
+      'workflow',
+      'edit',
+      'feature',
+      '--set',
+      'steps.plan.gates=[{approve: Build this?}]',
+      '--set',
+      'steps.plan.title=Plan: issue #4',
+    );
     const { definition } = await app.api.showWorkflow({ workflow: 'feature' });
     expect(definition.steps[2]).toMatchObject({ title: 'Plan: issue #4', gates: [{ approve: 'Build this?' }] });
     expect(app.read(FEATURE)).toContain('  # We always plan.\n  - id: plan\n');
@@ -17,7 +25,9 @@ describe('editing through the CLI', () => {
   test('adds a step together with its prompt, and removes it again', async () => {
     const app = await project();
     const set = ['steps.lint={session_type: execution, requires: [implement], context_file: lint.md}'];
-    expect((await refusal(app.api.editWorkflow({ workflow: 'feature', set }))).details.errors[0].code).toBe('file_not_found');
+    expect((await refusal(app.api.editWorkflow({ workflow: 'feature', set }))).details.errors[0].code).toBe(
+      'file_not_found',
+    );
     await app.api.editWorkflow({ workflow: 'feature', set, file: 'lint.md', body: 'Run the linter.\n' });
     expect(app.run(['workflow', 'source', 'feature', '--file', 'lint.md']).stdout).toBe('Run the linter.\n');
     expect((await app.api.showWorkflow({ workflow: 'feature' })).steps.at(-1).id).toBe('lint');
@@ -38,9 +48,19 @@ describe('editing through the CLI', () => {
 
   test("changes an artifact type's rules and template", async () => {
     const app = await project();
-    await app.api.editArtifactType({ type: 'plan', set: ['validation.required_sections=[Goal, Rollback]'], file: 'templates/default.md', body: '## Goal\n## Rollback\n' });
-    expect(await app.api.showArtifactType({ type: 'plan' })).toMatchObject({ template: '## Goal\n## Rollback\n', validation: { required_sections: ['Goal', 'Rollback'] } });
-    expect((await refusal(app.api.editArtifactType({ type: 'plan', set: ['validation.required_patterns=["("]'] }))).code).toBe('artifact_type_invalid');
+    await app.api.editArtifactType({
+      type: 'plan',
+      set: ['validation.required_sections=[Goal, Rollback]'],
+      file: 'templates/default.md',
+      body: '## Goal\n## Rollback\n',
+    });
+    expect(await app.api.showArtifactType({ type: 'plan' })).toMatchObject({
+      template: '## Goal\n## Rollback\n',
+      validation: { required_sections: ['Goal', 'Rollback'] },
+    });
+    expect(
+      (await refusal(app.api.editArtifactType({ type: 'plan', set: ['validation.required_patterns=["("]'] }))).code,
+    ).toBe('artifact_type_invalid');
   });
 
   test.each([
@@ -57,14 +77,20 @@ describe('editing through the CLI', () => {
 describe('scenarios', () => {
   async function run(events, more = {}) {
     const app = await project();
-    await app.api.editWorkflow({ workflow: 'feature', file: 'scenarios.yaml', body: JSON.stringify({ scenarios: [{ name: 'Mine', events, ...more }] }, null, 1) });
+    await app.api.editWorkflow({
+      workflow: 'feature',
+      file: 'scenarios.yaml',
+      body: JSON.stringify({ scenarios: [{ name: 'Mine', events, ...more }] }, null, 1),
+    });
     const result = app.owl('workflow', 'test', 'feature');
     expect(app.owl('task', 'list').total).toBe(0);
     return result;
   }
 
   test('list the transitions that they leave out', async () => {
-    const { passed, uncovered } = await run([{ complete: 'brief' }, { approve: 'brief' }], { expect: { design: 'ready' } });
+    const { passed, uncovered } = await run([{ complete: 'brief' }, { approve: 'brief' }], {
+      expect: { design: 'ready' },
+    });
     expect(passed).toBe(1);
     expect(uncovered).toContain('brief: reject -> sent back');
     expect(uncovered).not.toContain('brief: approve -> done');

@@ -14,7 +14,11 @@ async function halfDone(steps = [{ id: 'one' }, { id: 'two', gates: [check] }, {
 test('a task takes a new step, keeps its finished work, and replays across the migration', async () => {
   const { app, task } = await halfDone();
   await app.workflow([{ id: 'one' }, { id: 'lint' }, { id: 'two', gates: [check] }, { id: 'three' }]);
-  expect((await app.api.migrateTask({ task, dry_run: true })).steps).toContainEqual({ id: 'lint', was: null, status: 'ready' });
+  expect((await app.api.migrateTask({ task, dry_run: true })).steps).toContainEqual({
+    id: 'lint',
+    was: null,
+    status: 'ready',
+  });
   expect(await app.steps(task)).not.toHaveProperty('lint');
 
   expect(app.ok('task', 'migrate', task).action.step_id).toBe('lint');
@@ -32,7 +36,10 @@ test('a task takes a new step, keeps its finished work, and replays across the m
 test('a renamed step that is done is refused until it is mapped', async () => {
   const { app, task } = await halfDone();
   await app.workflow([{ id: 'first' }, { id: 'two', gates: [check] }, { id: 'three' }]);
-  expect(await refusal(app.api.migrateTask({ task }))).toMatchObject({ code: 'migration_refused', message: expect.stringContaining('one is done') });
+  expect(await refusal(app.api.migrateTask({ task }))).toMatchObject({
+    code: 'migration_refused',
+    message: expect.stringContaining('one is done'),
+  });
   expect((await refusal(app.api.migrateTask({ task, map: ['one=frist'] }))).message).toContain('Did you mean "first"?');
   await app.api.migrateTask({ task, map: ['one=first'] });
   expect(await app.steps(task)).toEqual({ first: 'done', two: 'ready', three: 'pending' });
@@ -47,13 +54,23 @@ test.each([
   const { app, task } = await halfDone();
   await app.workflow([{ id: 'one' }, step, { id: 'three' }]);
   expect((await refusal(app.api.migrateTask({ task }))).code).toBe('migration_refused');
-  expect((await refusal(app.api.migrateTask({ task, force: true }, { env: { ...app.env, OWL_RUN: '1' } }))).code).toBe('human_required');
+  expect((await refusal(app.api.migrateTask({ task, force: true }, { env: { ...app.env, OWL_RUN: '1' } }))).code).toBe(
+    'human_required',
+  );
   await app.api.migrateTask({ task, force: true });
-  expect((await app.api.log({ task })).events.at(-1)).toMatchObject({ type: 'task.migrated', by: 'tester', forced: [expect.stringContaining('Step two')] });
+  expect((await app.api.log({ task })).events.at(-1)).toMatchObject({
+    type: 'task.migrated',
+    by: 'tester',
+    forced: [expect.stringContaining('Step two')],
+  });
 });
 
 test('work that waits for approval goes through a new gate, and a stopped step stays stopped', async () => {
-  const steps = [{ id: 'one' }, { id: 'two', gates: [approve] }, { id: 'side', requires: ['one'], on_fail: { max_attempts: 1 } }];
+  const steps = [
+    { id: 'one' },
+    { id: 'two', gates: [approve] },
+    { id: 'side', requires: ['one'], on_fail: { max_attempts: 1 } },
+  ];
   const { app, task } = await halfDone(steps);
   await app.api.completeStep({ task, step: 'two' });
   await app.api.failStep({ task, step: 'side', reason: 'No way' });
@@ -68,7 +85,11 @@ test('a new condition is decided on an artifact that was handed in before, and a
   const rest = { artifacts: { review: { type: 'review' } } };
   const { app, task } = await halfDone([{ id: 'one', creates: ['review'] }, { id: 'two' }], rest);
   const when = { artifact: 'review', field: 'verdict', in: ['accepted'] };
-  const steps = [{ id: 'one', creates: ['review'] }, { id: 'two', when }, { id: 'big', requires: ['one'], when: { input: 'size', in: ['large'] } }];
+  const steps = [
+    { id: 'one', creates: ['review'] },
+    { id: 'two', when },
+    { id: 'big', requires: ['one'], when: { input: 'size', in: ['large'] } },
+  ];
   await app.workflow(steps, { ...rest, inputs: { size: { enum: ['small', 'large'] } } });
   expect((await refusal(app.api.migrateTask({ task }))).message).toContain('--input size=');
   await app.api.migrateTask({ task, input: ['size=small'] });
@@ -77,7 +98,10 @@ test('a new condition is decided on an artifact that was handed in before, and a
 
 test('a check that is added to a finished step runs before the commit, which holds both pinned workflows', async () => {
   const { app, task } = await halfDone([{ id: 'one' }, { id: 'commit', action: 'commit' }]);
-  await app.workflow([{ id: 'one', gates: [{ run: ['git', 'grep', '--untracked', '--quiet', 'works', 'code.txt'] }] }, { id: 'commit', action: 'commit' }]);
+  await app.workflow([
+    { id: 'one', gates: [{ run: ['git', 'grep', '--untracked', '--quiet', 'works', 'code.txt'] }] },
+    { id: 'commit', action: 'commit' },
+  ]);
   await app.api.migrateTask({ task });
   expect((await refusal(app.api.commitPush({ task }))).code).toBe('gate_failed');
   app.write('code.txt', 'works\n');

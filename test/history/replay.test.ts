@@ -17,7 +17,8 @@ async function repaired(options) {
   return { app, task, sentBack, statusThen };
 }
 
-const filesOf = (root) => fs.readdirSync(root, { recursive: true }).map((name) => [name, statSync(`${root}/${name}`).mtimeMs]);
+const filesOf = (root) =>
+  fs.readdirSync(root, { recursive: true }).map((name) => [name, statSync(`${root}/${name}`).mtimeMs]);
 
 test('replay gives the state after any event of an archived task, runs no check and writes nothing', async () => {
   const runs = `${scratch()}/runs`;
@@ -34,16 +35,29 @@ test('--diff shows what an event changed, and --why what a step waited for', asy
   const { app, task, sentBack } = await repaired();
   const { events, why } = await app.api.replay({ task, to: sentBack, diff: true, why: 'archive' });
   expect(events.at(-1).changes).toContainEqual({ path: 'value.steps.implement', from: 'done', to: 'ready' });
-  expect(why.reasons).toEqual(['It waits for implement, which is ready.', 'It waits for review_code, which is pending.', 'It waits for merge_docs, which is pending.']);
+  expect(why.reasons).toEqual([
+    'It waits for implement, which is ready.',
+    'It waits for review_code, which is pending.',
+    'It waits for merge_docs, which is pending.',
+  ]);
   expect(app.run(['replay', task, '--diff']).stdout).toContain('  implement: done -> ready\n');
 });
 
 test('--verify names the value in which an edited snapshot differs', async () => {
   const app = await project();
-  const [task] = [(await app.api.createTask({ title: 'Edited' })).task.id, await app.api.createTask({ title: 'Sound' })];
-  app.write(`tasks/${task}/task.yaml`, app.read(`tasks/${task}/task.yaml`).replace('"brief": "ready"', '"brief": "done"'));
+  const [task] = [
+    (await app.api.createTask({ title: 'Edited' })).task.id,
+    await app.api.createTask({ title: 'Sound' }),
+  ];
+  app.write(
+    `tasks/${task}/task.yaml`,
+    app.read(`tasks/${task}/task.yaml`).replace('"brief": "ready"', '"brief": "done"'),
+  );
   const { error } = app.owl('replay', task, '--verify');
-  expect(error).toMatchObject({ code: 'replay_mismatch', details: { differences: [{ path: 'snapshot.value.steps.brief', from: 'done', to: 'ready' }] } });
+  expect(error).toMatchObject({
+    code: 'replay_mismatch',
+    details: { differences: [{ path: 'snapshot.value.steps.brief', from: 'done', to: 'ready' }] },
+  });
   expect(app.owl('replay', '--verify', '--all').error.details.problems).toMatchObject([{ task_id: task }]);
   expect(app.ok('replay', task).steps[0].status).toBe('ready');
 });

@@ -105,7 +105,8 @@ it('replays each log to its snapshot, also on the definition as plain JSON, and 
   explore(100, {
     last({ workflow, log, actor }) {
       const replayed = [
-        ...replay({ get: () => workflow },
+        ...replay(
+          { get: () => workflow },
           log.map((event, at) => ({ ...event, id: String(at) })),
         ),
       ];

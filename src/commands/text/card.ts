@@ -40,7 +40,7 @@ export function nextText({ action, bundle, not_started }: Next): string {
 export function performedText({
   results,
   archived_to,
-  paths,
+  files,
   left_out,
   commit_sha,
   pushed,
@@ -50,7 +50,7 @@ export function performedText({
   return lines(
     results?.length && columns(results.map(({ action, target_path }) => [action.replaceAll('_', ' '), target_path])),
     archived_to && `Archived to ${archived_to}`,
-    commit_sha && paths && `Committed ${count(paths.length, 'file')} as ${commit_sha.slice(0, 10)}.`,
+    commit_sha && files && `Committed ${count(files, 'file')} as ${commit_sha.slice(0, 10)}.`,
     left_out?.map((left) => `Left out ${left.path}: ${left.reason}.`),
     pushed ? `Pushed to ${remote ?? ''}.` : reason && `Not pushed. ${reason}`,
   );

@@ -61,7 +61,9 @@ export function modelOf(workflow: Workflow, domains: Domains) {
       return before;
     }
     const after = withoutCounters(playAtLimits(workflow, before, move, ++serial));
-    const moved = Object.entries(after.value.steps).filter(([id, status]) => status !== (before?.value.steps[id] ?? 'pending'));
+    const moved = Object.entries(after.value.steps).filter(
+      ([id, status]) => status !== (before?.value.steps[id] ?? 'pending'),
+    );
     allowance -= costOf(workflow.steps.size, moved.length + (before ? 0 : workflow.steps.size));
     return after;
   }, undefined);

@@ -30,7 +30,10 @@ export function stateKeyOf(workflow: Workflow): (snapshot: Snapshot) => string {
   const artifacts = [...workflow.artifacts.values()].map(({ key, creators }) => {
     const asks = (step: Step) =>
       [...questionsOf(step), ...usesOf(workflow, step)].some(({ artifact }) => artifact === key);
-    return { key, creators, keptBy: keepers(
+    return {
+      key,
+      creators,
+      keptBy: keepers(
         steps.filter((step) => asks(step) && (creators.length > 1 || !step.creates.includes(key))),
         creators,
       ),

@@ -8,7 +8,7 @@ import { pushBranch } from '../../system/push.js';
 import type { Step } from '../../workflow/workflow.js';
 import { type Changed, changesOf, changeTask, sendTo } from './change.js';
 import { holdingClaim } from './claims.js';
-import { type CommitPlan, commitRequest, planCommit } from './commit-plan.js';
+import { type CommitPlan, commitRequest, planCommit, previewOf } from './commit-plan.js';
 import { restore } from './load.js';
 import type { Request, Task } from './task.js';
 import { workdirOf, workingTreeOf } from './workspace.js';
@@ -16,6 +16,7 @@ import { workdirOf, workingTreeOf } from './workspace.js';
 type Acted = Extract<Request, { type: 'step.acted' }>;
 
 export interface Committed extends Partial<CommitPlan> {
+  files?: number;
   commit_sha?: string;
   pushed: boolean;
   remote?: string;
@@ -59,7 +60,10 @@ export async function pushTask(task: Task, step: Step, plan: CommitPlan | undefi
   const { branch, note } = task.recordOf(step);
   if (note) return { pushed: false, reason: note };
   const folder = await workdirOf(task.session, task.record);
-  const made = { ...plan, commit_sha: await headOf(folder) };
+  const made = {
+    ...(plan && { ...previewOf(task, plan), files: plan.paths.length }),
+    commit_sha: await headOf(folder),
+  };
   if (folder !== task.session.project.root || task.record.slice)
     return { ...made, pushed: false, reason: "A slice reaches the remote through its parent's branch." };
   if (!branch) return { ...made, pushed: false, reason: 'No branch was checked out.' };

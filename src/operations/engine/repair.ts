@@ -68,7 +68,9 @@ export function repairTask(session: Session, id: string) {
         fix: 'Restore its events.jsonl from git.',
       });
     const workflows = new Map<string, Workflow>();
-    for (const workflow of workflowsIn(events)) if (!workflows.has(workflow.hash)) workflows.set(workflow.hash, await recoverWorkflow(session, transaction, id, { workflow }));
+    for (const workflow of workflowsIn(events))
+      if (!workflows.has(workflow.hash))
+        workflows.set(workflow.hash, await recoverWorkflow(session, transaction, id, { workflow }));
 
     const known = voidIds(events);
     const voided: LoggedEvent[] = [];

@@ -101,7 +101,9 @@ export class FilesystemStore implements TaskStore {
 
   ids(): Promise<string[]> {
     return this.consistently(() => {
-      this.listed = new Map(this.layout.places().flatMap(({ id, folder }) => (holdsTask(folder) ? [[id, folder]] : [])));
+      this.listed = new Map(
+        this.layout.places().flatMap(({ id, folder }) => (holdsTask(folder) ? [[id, folder]] : [])),
+      );
       return [...this.listed.keys()];
     });
   }
@@ -173,7 +175,11 @@ export class FilesystemStore implements TaskStore {
   }
 
   pathsOf({ record, folder }: StoredTask): string[] {
-    return [folder, this.layout.liveFolder(record.id), ...[record.workflow.hash, ...(record.former_workflows ?? [])].map((hash) => this.pinPath(hash))];
+    return [
+      folder,
+      this.layout.liveFolder(record.id),
+      ...[record.workflow.hash, ...(record.former_workflows ?? [])].map((hash) => this.pinPath(hash)),
+    ];
   }
 
   private get claimed(): ClaimFiles {
