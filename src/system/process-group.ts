@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
 import { type ChildProcess, spawn, spawnSync, type SpawnOptions } from 'node:child_process';
 import crossSpawn from 'cross-spawn';
 
@@ -13,6 +14,13 @@ export interface Ending {
   error?: string;
 }
 
+const stops = new AsyncLocalStorage<AbortSignal>();
+
+/** Once `stop` aborts, every group that `work` runs is ended, and its `runGroup` throws the reason in place of a result. */
+export function stoppable<T>(stop: AbortSignal, work: () => Promise<T>): Promise<T> {
+  return stops.run(stop, work);
+}
+
 /** Runs a program, with no shell, in a process group that is gone when this returns or when Owl dies. */
 export function runGroup(
   [program = '', ...args]: string[],
@@ -20,7 +28,9 @@ export function runGroup(
   timeoutMs: number,
   started?: (child: ChildProcess) => void,
 ): Promise<Ending> {
-  return new Promise((resolve) => {
+  const stop = stops.getStore();
+  return new Promise((resolve, reject) => {
+    stop?.throwIfAborted();
     const failed = (error: Error) => resolve({ ending: 'not_started', exit_code: null, error: error.message });
     let child: ChildProcess;
     try {
@@ -36,18 +46,20 @@ export function runGroup(
 
     const watchdog = windows ? undefined : watch(pid);
     let strays: number[] | undefined;
-    let timer = setTimeout(
-      () => {
-        strays = descendantsOf(pid);
-        signal(pid, strays, 'SIGTERM');
-        timer = setTimeout(() => signal(pid, strays, 'SIGKILL'), GRACE_MS);
-      },
-      Math.min(timeoutMs, LONGEST_MS),
-    );
+    const end = () => {
+      clearTimeout(timer);
+      strays ??= descendantsOf(pid);
+      signal(pid, strays, 'SIGTERM');
+      timer = setTimeout(() => signal(pid, strays, 'SIGKILL'), GRACE_MS);
+    };
+    let timer = setTimeout(end, Math.min(timeoutMs, LONGEST_MS));
+    stop?.addEventListener('abort', end);
     child.on('exit', (code) => {
       clearTimeout(timer);
+      stop?.removeEventListener('abort', end);
       if (!windows) signal(pid, strays, 'SIGKILL');
       watchdog?.kill('SIGKILL');
+      if (stop?.aborted) reject(stop.reason as Error);
       resolve(
         strays
           ? { ending: 'timed_out', exit_code: null }
