@@ -24,7 +24,7 @@ export function agentNamed(name: string, { settings }: Config): Agent {
   const configured = new Map(Object.entries(settings.agents ?? {}));
   const { command = [], args = [], models = {} } = configured.get(name) ?? {};
   const driver = command.length > 0 ? undefined : drivers.get(name);
-  if (driver ?? command.length > 0)
+  if (driver || command.length > 0)
     return { name, driver, command: command.map(String), args: args.map(String), models };
   const custom = [...configured].flatMap(([other, agent]) => (agent.command ? [other] : []));
   const known = [...new Set([...drivers.keys(), ...custom])];
