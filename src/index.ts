@@ -1,4 +1,5 @@
-import * as operations from './operations/all.js';
+import * as hostOperations from './hosts/all.js';
+import * as taskOperations from './operations/all.js';
 import { type Fields, type Input, invoke, type Operation } from './operations/operation.js';
 import type { SessionOptions } from './operations/session.js';
 
@@ -12,6 +13,8 @@ export type { Snapshot, StepStatus, TaskEvent, TaskStatus } from './machine/stat
 export type { TaskSummary } from './store/record.js';
 export { buildWorkflow } from './workflow/workflow.js';
 export type { SessionOptions };
+
+const operations = { ...taskOperations, ...hostOperations };
 
 type Method<O> =
   O extends Operation<infer F extends Fields, infer Result>

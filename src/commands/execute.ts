@@ -1,5 +1,6 @@
 import { isatty } from 'node:tty';
 import { OwlError } from '../errors.js';
+import { hostAround } from '../hosts/hosts.js';
 import { invoke } from '../operations/operation.js';
 import type { CheckProgress } from '../operations/session.js';
 import { showArgv } from '../workflow/gate.js';
@@ -33,9 +34,11 @@ export async function execute(id: string, spec: CommandSpec, argv: string[]): Pr
   try {
     const { default: operation } = await spec.load();
     const { input, ...options } = await readInput(id, spec, operation, argv);
+    if (id === 'init' && !json && isatty(0) && isatty(1) && !hostAround(process.env))
+      input.agent ??= await (await import('./choose-hosts.js')).chooseHosts(options);
     const result = await invoke(operation, input as never, {
       ...options,
-      via: isatty(0) ? 'terminal' : 'cli',
+      via: hostAround(process.env)?.name ?? (isatty(0) ? 'terminal' : 'cli'),
       onProgress: isatty(2) ? showProgress : undefined,
     });
     const text = json ? JSON.stringify({ ok: true, ...result }) : spec.text(result);

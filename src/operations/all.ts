@@ -1,5 +1,4 @@
 // Every operation, under its name in the library.
-export { default as init } from './setup/init.js';
 export { default as getConfig } from './setup/config-get.js';
 export { default as setConfig } from './setup/config-set.js';
 export { default as showConfig } from './setup/config-show.js';

@@ -1,10 +1,16 @@
+import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { hashText } from '../hash.js';
+import { CONTROL } from './config.js';
 import { isWithin, portable } from './containment.js';
-import { readText } from './files.js';
+import { ifPresent, readText } from './files.js';
 import type { Project } from './project.js';
 
+export const MANIFEST = `${CONTROL}/manifest.json`;
+
 /** The lines that git needs in order to treat Owl's files rightly, by the file that holds them. */
-function gitRules({ roles }: Project): [path: string, lines: string[]][] {
+export function gitRules({ config, roles }: Project): [path: string, lines: string[]][] {
+  if (config.settings.private) return [];
   const stores = isWithin(roles.tasks, roles.archive) ? [roles.tasks] : [roles.tasks, roles.archive];
   return [
     [join(roles.control, '.gitignore'), ['/local/', '/worktrees/', '*.owl-tmp']],
@@ -29,8 +35,26 @@ export function missingGitRules(project: Project): Map<string, string> {
   return texts;
 }
 
+/** The hosts' files as Owl left them in this clone, where nobody else had uncommitted work in them. Null is a removal. */
+type Handiwork = Record<string, string | null>;
+
+export const handiworkPath = ({ roles }: Project) => join(roles.local_state, 'installed.json');
+
+export function readHandiwork(project: Project): Handiwork {
+  return JSON.parse(readText(handiworkPath(project)) ?? '{}') as Handiwork;
+}
+
+/** A host's file that someone has edited since is no longer Owl's to commit. */
+function untouchedHostFiles(project: Project): string[] {
+  return Object.entries(readHandiwork(project)).flatMap(([path, hash]) => {
+    const file = join(project.root, path);
+    return (ifPresent(() => hashText(readFileSync(file, 'utf8'))) ?? null) === hash ? file : [];
+  });
+}
+
 /** The files and folders that `owl init` makes, and that belong in git. */
 export function installedPaths(project: Project): string[] {
+  if (project.config.settings.private) return [];
   const { control, docs } = project.roles;
   const own = ['config.yaml', 'workflows.yaml', 'artifacts.yaml', 'workflows', 'artifacts', 'overlays'].map((name) =>
     join(control, name),
@@ -38,5 +62,5 @@ export function installedPaths(project: Project): string[] {
   const rules = gitRules(project)
     .map(([path]) => path)
     .filter((path) => dirname(path) !== project.root);
-  return [...own, ...rules, join(docs, '.keep')];
+  return [...own, ...rules, join(project.root, MANIFEST), join(docs, '.keep'), ...untouchedHostFiles(project)];
 }

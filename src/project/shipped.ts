@@ -9,7 +9,7 @@ import { readText } from './files.js';
 export const CORE_WORKFLOWS = ['feature', 'composite_feature'];
 
 /** Every file under a folder, by its path from there. */
-function filesIn(folder: string): Map<string, string> {
+export function filesIn(folder: string): Map<string, string> {
   const names = readdirSync(folder, { recursive: true, encoding: 'utf8' }).sort();
   return new Map(
     names

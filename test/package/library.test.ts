@@ -1,12 +1,15 @@
 import { describe, expect, it } from 'vitest';
 import { table } from '../../src/commands/table.js';
+import * as hostOperations from '../../src/hosts/all.js';
 import { OwlError } from '../../src/index.js';
 import * as operations from '../../src/operations/all.js';
 import { project, refusal } from '../support/project.js';
 
 describe('the library', () => {
   it("has every command's operation", async () => {
-    for (const [id, { load }] of table) expect(Object.values(operations), id).toContain((await load()).default);
+    // The MCP server takes over the process's stdin and stdout, so it is no method.
+    for (const [id, { load }] of [...table].filter(([name]) => name !== 'mcp'))
+      expect(Object.values({ ...operations, ...hostOperations }), id).toContain((await load()).default);
   });
 
   it('returns what --json prints, and throws what it reports', async () => {

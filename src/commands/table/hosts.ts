@@ -1,1 +1,24 @@
-export const hostCommands = {};
+import { command } from '../command.js';
+import { changesText, footprintText } from '../text/installation.js';
+import { lines } from '../text/layout.js';
+
+export const hostCommands = {
+  upgrade: command(() => import('../../hosts/upgrade.js'), {
+    examples: ['owl upgrade --dry-run', 'owl upgrade --force', 'owl upgrade --scope global'],
+    text: changesText,
+  }),
+  footprint: command(() => import('../../hosts/footprint.js'), {
+    examples: ['owl footprint', 'owl footprint --scope global --json'],
+    text: footprintText,
+  }),
+  uninstall: command(() => import('../../hosts/uninstall.js'), {
+    examples: ['owl uninstall --dry-run', 'owl uninstall --agent cursor'],
+    text: (result) => lines(changesText(result), result.left.length > 0 && `Left in place: ${result.left.join(', ')}.`),
+  }),
+  hook: command(() => import('../../hosts/hook.js'), {
+    args: ['event'],
+    examples: ['owl hook session-start --host claude', 'owl hook pre-tool --host codex < call.json'],
+    raw: true,
+    text: ({ reply }) => (reply ? `${JSON.stringify(reply)}\n` : ''),
+  }),
+};

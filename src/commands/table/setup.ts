@@ -1,23 +1,14 @@
 import { stringify } from 'yaml';
-import { showArgv } from '../../workflow/gate.js';
 import { command } from '../command.js';
+import { initText } from '../text/installation.js';
 import { count, lines } from '../text/layout.js';
 
 const shown = (value: unknown) => (typeof value === 'string' ? value : JSON.stringify(value));
 
 export const setupCommands = {
-  init: command(() => import('../../operations/setup/init.js'), {
-    examples: ['owl init', 'owl init --force'],
-    text: ({ root, created, updated, skipped, backup, check, in_git }) =>
-      lines(
-        `Owl is set up in ${root}: ${count(created.length, 'file')} created, ${updated.length} updated, ${skipped.length} kept.`,
-        backup && `Your edited files were copied to ${backup}`,
-        check.argv
-          ? `The test check runs \`${showArgv(check.argv)}\`${check.from ? `, chosen from ${check.from}` : ''}.`
-          : `There is no test check, and no code passes without one. Set it: owl config set settings.checks.test ${showArgv([JSON.stringify(check.suggested ?? ['make', 'test'])])}`,
-        !in_git && 'This folder is not in git, so write scopes go unchecked and nothing is committed.',
-        'Next: owl task create "<title>" --start',
-      ),
+  init: command(() => import('../../hosts/init.js'), {
+    examples: ['owl init', 'owl init --agent claude,codex --dry-run', 'owl init --private'],
+    text: initText,
   }),
   'config get': command(() => import('../../operations/setup/config-get.js'), {
     args: ['key'],

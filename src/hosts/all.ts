@@ -1,0 +1,5 @@
+export { default as footprint } from './footprint.js';
+export { default as hook } from './hook.js';
+export { default as init } from './init.js';
+export { default as uninstall } from './uninstall.js';
+export { default as upgrade } from './upgrade.js';
