@@ -37,7 +37,7 @@ export const committed = (p) =>
   p
     .git('show', '--format=', '--name-only', '--no-renames', '-z', 'HEAD')
     .split('\0')
-    .filter((path) => path && !/(^|\/)(\.owl|tasks|docs)\//.test(path));
+    .filter((path) => path && !/(^|\/)((\.owl|\.claude|tasks|docs)\/|\.mcp\.json$)/.test(path));
 
 export function hook(p, script) {
   p.write('.git/hooks/pre-commit', `#!/bin/sh\n${script}\n`);
