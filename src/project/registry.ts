@@ -1,12 +1,13 @@
 import { OwlError } from '../errors.js';
 import { validate as validateArtifacts } from '../generated/artifact-registry-validator.js';
 import { validate as validateWorkflows } from '../generated/workflow-registry-validator.js';
+import { shippedPath } from '../installation.js';
 import { limits } from '../limits.js';
 import { suggest } from '../nearest.js';
 import { escapes } from '../workflow/path-template.js';
 import { inside } from './containment.js';
 import { readSettings, withValue } from './documents.js';
-import { readText } from './files.js';
+import { namesIn, readText } from './files.js';
 import type { Project } from './project.js';
 
 export interface Entry {
@@ -29,6 +30,9 @@ const kinds = {
     read: (path: string) => readSettings(path, validateArtifacts).artifacts,
   },
 } as const;
+
+/** The ids of the workflows that come with Owl, installed or not. */
+export const shippedWorkflows = () => namesIn(shippedPath('machines')).sort();
 
 export interface DefinitionFile {
   id: string;
@@ -62,6 +66,11 @@ export class Registry {
     const { noun, unknown } = kinds[this.kind];
     const place = this.locate(id);
     const available = [...this.entries.keys()];
+    if (!this.entries.has(id) && this.kind === 'workflows' && shippedWorkflows().includes(id))
+      throw new OwlError(unknown, `The workflow "${id}" comes with Owl, and is not installed in this project.`, {
+        fix: `owl workflow add ${id}`,
+        details: { available },
+      });
     if (!this.entries.has(id))
       throw new OwlError(unknown, `There is no ${noun} "${id}". ${suggest(id, available)}`, { details: { available } });
     const text = readText(place.path, limits.definitionBytes);

@@ -170,6 +170,7 @@ test.each(readdirSync(join(repositoryRoot, 'machines')))(
   'the shipped workflow %s is proved, and its scenarios take every transition',
   async (id) => {
     const app = await project();
+    app.ok('workflow', 'add', id);
     expect((await app.api.validateWorkflow({ workflow: id })).model.complete).toBe(true);
     expect((await app.api.testWorkflow({ workflow: id })).uncovered).toEqual([]);
   },

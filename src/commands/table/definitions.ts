@@ -1,4 +1,5 @@
 import { command } from '../command.js';
+import { changesText } from '../text/installation.js';
 import { columns, lines, paragraphs, section } from '../text/layout.js';
 
 const valid = ({ source_path }: { source_path: string }) => `${source_path} is valid.`;
@@ -8,13 +9,28 @@ export const definitionCommands = {
   'workflow list': command(() => import('../../operations/definitions/workflow-list.js'), {
     examples: ['owl workflow list', 'owl workflow list --all --json'],
     text: ({ workflows }) =>
-      columns(
-        workflows.map((entry) => [
-          entry.id,
-          entry.enabled ? (entry.default ? 'default' : '') : 'disabled',
-          entry.error ?? entry.use_when ?? entry.description ?? entry.title,
-        ]),
-      ) || 'No workflows.',
+      lines(
+        columns(
+          workflows.map((entry) => [
+            entry.id,
+            entry.enabled ? (entry.default ? 'default' : '') : entry.installed ? 'disabled' : 'not installed',
+            entry.error ?? entry.use_when ?? entry.description ?? entry.title,
+          ]),
+        ) || 'No workflows.',
+        workflows.some(({ installed }) => !installed) && 'Install one with: owl workflow add <id>',
+      ),
+  }),
+  'workflow add': command(() => import('../../hosts/workflow-add.js'), {
+    args: ['workflow'],
+    examples: ['owl workflow add bugfix', 'owl workflow add roadmap --dry-run'],
+    text: (result) =>
+      result.dry_run
+        ? changesText(result)
+        : lines(
+            `Installed and enabled: ${result.workflows.join(', ')}.`,
+            result.kept.map(({ path, reason }) => `Kept ${path}: ${reason}.`),
+            `Next: owl task create "<title>" --workflow ${result.id} --start`,
+          ),
   }),
   'workflow show': command(() => import('../../operations/definitions/workflow-show.js'), {
     args: ['workflow'],

@@ -1,15 +1,22 @@
 import { OwlError } from '../../errors.js';
-import { isEnabled, Registry } from '../../project/registry.js';
+import { shippedPath } from '../../installation.js';
+import { readText } from '../../project/files.js';
+import { isEnabled, Registry, shippedWorkflows } from '../../project/registry.js';
 import { rejectProblems } from '../../workflow/problem.js';
 import { readWorkflow } from '../../workflow/read.js';
 import { operation } from '../operation.js';
+
+function readShipped(id: string) {
+  const path = shippedPath(`machines/${id}/workflow.yaml`);
+  return { path, text: readText(path) ?? '' };
+}
 
 function describe(
   registry: Registry,
   id: string,
 ): { title?: string; kind?: string; description?: string; use_when?: string; error?: string } {
   try {
-    const { text, path } = registry.read(id);
+    const { text, path } = registry.entries.has(id) ? registry.read(id) : readShipped(id);
     const { value, problems } = readWorkflow(text, path);
     const {
       title = id,
@@ -27,16 +34,23 @@ function describe(
 export default operation({
   summary: 'List the workflows that new tasks can use.',
   access: 'reads',
-  input: { all: { type: 'boolean', about: 'Also list those that are not enabled.' } },
+  input: {
+    all: {
+      type: 'boolean',
+      about: 'Also list those that are not enabled, and those that Owl ships and `workflow add` installs.',
+    },
+  },
   async run({ project }, { all }) {
     const registry = new Registry(project, 'workflows');
-    const workflows = [...registry.entries]
-      .map(([id, entry]) => ({
+    const workflows = [...new Set([...registry.entries.keys(), ...(all ? shippedWorkflows() : [])])]
+      .map((id) => ({ id, entry: registry.entries.get(id) }))
+      .map(({ id, entry }) => ({
         id,
         key: id,
-        enabled: isEnabled(project, id, entry),
+        installed: entry !== undefined,
+        enabled: entry !== undefined && isEnabled(project, id, entry),
         default: id === project.config.workflow.default,
-        source: entry.source,
+        source: entry?.source,
       }))
       .filter(({ enabled }) => enabled || all)
       .map((entry) => ({ ...entry, ...describe(registry, entry.id) }));
