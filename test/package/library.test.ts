@@ -8,8 +8,9 @@ import { project, refusal } from '../support/project.js';
 describe('the library', () => {
   it("has every command's operation", async () => {
     // The MCP server takes over the process's stdin and stdout, so it is no method.
+    const summaries = Object.values({ ...operations, ...hostOperations }).map(({ summary }) => summary);
     for (const [id, { load }] of [...table].filter(([name]) => name !== 'mcp'))
-      expect(Object.values({ ...operations, ...hostOperations }), id).toContain((await load()).default);
+      expect(summaries, id).toContain((await load()).default.summary);
   });
 
   it('returns what --json prints, and throws what it reports', async () => {

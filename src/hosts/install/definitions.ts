@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import type { WorkflowDefinition } from '../../generated/workflow.js';
 import { shippedPath } from '../../installation.js';
 import { inside, portable } from '../../project/containment.js';
@@ -15,10 +16,12 @@ const local = ({ root, roles }: Project, path: string) => portable(root, inside(
 
 /** The shipped workflows that Owl put into a project, and that are still registered there. */
 export function installedWorkflows({ recorded }: Plan, project: Project): string[] {
-  const { entries } = new Registry(project, 'workflows');
+  const registry = new Registry(project, 'workflows');
   const paths = Object.keys(recorded.files);
+  const isRecorded = (id: string) => paths.some((path) => path.startsWith(`${local(project, `workflows/${id}`)}/`));
+  // An uninstall takes a workflow's files, and leaves its entry in a registry that the user has added to.
   return shippedWorkflows().filter(
-    (id) => entries.has(id) && paths.some((path) => path.startsWith(`${local(project, `workflows/${id}`)}/`)),
+    (id) => registry.entries.has(id) && (isRecorded(id) || !existsSync(registry.locate(id).path)),
   );
 }
 

@@ -6,6 +6,7 @@ import {
   type ParseError,
   parseTree,
   printParseErrorCode,
+  stripComments,
 } from 'jsonc-parser';
 import type { Entry } from '../../generated/manifest.js';
 import { type Format, identityOf, lineEndOf, type Openings, unparsable } from './format.js';
@@ -62,7 +63,8 @@ function cut(text: string, node: Node): string {
   const blanked = comma === undefined ? text : splice(text, comma, comma + 1, '\0');
   const [before, after] = [blanked.slice(0, member.offset), blanked.slice(endOf(member))];
   // What shares the member's line must not end up behind the comment of the line above.
-  const staysApart = /\/\/.*\s*$/.test(before) && !/^\0?[ \t]*\r?\n/.test(after) && /\n\s*$/.test(before);
+  const followsComment = !stripComments(`${before.trimEnd()}x`).endsWith('x');
+  const staysApart = followsComment && !/^\0?[ \t]*\r?\n/.test(after);
   return ((staysApart ? before : before.trimEnd()) + after).replace('\0', '');
 }
 

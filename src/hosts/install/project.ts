@@ -6,21 +6,18 @@ import { configPath, CONTROL } from '../../project/config.js';
 import { inside, portable } from '../../project/containment.js';
 import { gitRules, handiworkPath, MANIFEST, readHandiwork } from '../../project/installed.js';
 import type { Project } from '../../project/project.js';
-import { Registry } from '../../project/registry.js';
 import { findRepository } from '../../project/repository.js';
-import { CORE_WORKFLOWS, shipmentOf } from '../../project/shipped.js';
+import { CORE_WORKFLOWS } from '../../project/shipped.js';
 import { FilesystemStore } from '../../store/filesystem/filesystem-store.js';
 import { renderIndex } from '../../store/filesystem/task-index.js';
 import { uncommittedPaths } from '../../system/commit.js';
 import type { Host, Settings } from '../host.js';
 import { renderPrompts } from '../render.js';
 import { type Applied, applyChanges, backupName } from './apply.js';
+import { installedWorkflows, planDefinitions } from './definitions.js';
 import type { Change, Plan } from './plan.js';
 import { passExposed, planExclusion } from './privacy.js';
 import { EXCLUDE } from './site.js';
-
-const overlayStub = (step: string) =>
-  `<!-- Text outside this comment is added to the prompt of every "${step}" step. -->\n`;
 
 /** Several hosts may want entries in one file. */
 function byFile(all: Settings[]): Settings[] {
@@ -39,21 +36,6 @@ export function planGitRules(plan: Plan, project: Project): void {
     entries: lines.map((value) => ({ value })),
   }));
   for (const settings of byFile(rules)) plan.settings(settings);
-}
-
-function planDefinitions(plan: Plan, project: Project): void {
-  const { root, roles } = project;
-  const local = (path: string) => portable(root, inside(roles.control, path));
-  const { files, types, steps } = shipmentOf(CORE_WORKFLOWS);
-  for (const [kind, ids] of [
-    ['workflows', CORE_WORKFLOWS],
-    ['artifacts', types],
-  ] as const) {
-    const registry = new Registry(project, kind);
-    plan.seed(portable(root, registry.path), undefined, registry.registering([...ids]));
-  }
-  for (const [path, text] of files) plan.file(local(path), text);
-  for (const step of steps) plan.seed(local(`overlays/${step}.md`), overlayStub(step));
 }
 
 async function planHosts(plan: Plan, { root, config: { settings } }: Project, hosts: Host[]): Promise<void> {
@@ -85,7 +67,7 @@ export async function planProject(plan: Plan, project: Project, hosts: Host[], c
   if (!project.config.settings.private)
     plan.seed(keep, plan.recorded.seeds[keep] && existsSync(roles.docs) ? undefined : '');
   planGitRules(plan, project);
-  planDefinitions(plan, project);
+  planDefinitions(plan, project, [...new Set([...CORE_WORKFLOWS, ...installedWorkflows(plan, project)])]);
   await planHosts(plan, project, hosts);
   plan.dropRest(EXCLUDE);
   if (project.config.settings.private) planExclusion(plan, { control: true });

@@ -33,8 +33,8 @@ export function merge(
 ): Merged {
   const format = formatOf(path);
   const blank = format === jsonFormat ? `${JSON.stringify(start ?? {}, null, 2)}\n` : '';
-  const before = present === undefined ? { entries: [], made: hashText(blank) } : (record ?? { entries: [] });
-  const opened = { ...(before as Share).opened };
+  const before: Share = present === undefined ? { entries: [], made: hashText(blank) } : (record ?? { entries: [] });
+  const opened = { ...before.opened };
   const entries: Entry[] = [];
   const reasons = new Set<string>();
   let text = present ?? blank;
@@ -68,7 +68,7 @@ export function merge(
     text = format.add(text, next, opened);
     entries.push(next);
   }
-  const { made } = before as Share;
+  const { made } = before;
   return {
     text: entries.length === 0 && made === hashText(text) ? undefined : text,
     share: entries.length ? { entries, made, opened: Object.keys(opened).length ? opened : undefined } : undefined,
