@@ -7,21 +7,20 @@ USAGE
   $ owl <command> [--json] [--help]
 
 EVERY DAY
-  init                     Set up Owl in a project
+  init                     Set up Owl in a project, and for its agents
   task create "<title>"    Begin a task
   next [--start]           Show the one next action, and start it
   step complete <step>     Hand a step in, and have its gates checked
   verify                   Try the gates without costing an attempt
   status, log, task list   See where things stand
-
-A PERSON'S DECISIONS
-  inbox, approve, reject, step waive, step retry, step accept
-
-FINISHING
-  publish, archive, commit-push, promote
+  run --agent <name>       Have fresh agents work unattended
 
 MORE, EACH WITH ITS OWN --help
-  task, step, artifact, workflow, artifact-type, config, doctor
+  Deciding     inbox, approve, reject, step waive, step retry, step accept
+  Finishing    publish, archive, commit-push, promote
+  Continuing   handoff, resume, search, context, replay
+  Topics       task, step, artifact, workflow, artifact-type, skill, config
+  Upkeep       doctor, upgrade, footprint, uninstall, import, mcp
 `;
 
 function loadConfig(): Promise<Config> {

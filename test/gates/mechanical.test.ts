@@ -168,9 +168,13 @@ describe('an artifact gate', () => {
   it('of a later step is not passed by an old review either, whether handed in again or skipped', async () => {
     const t = await begin([
       { id: 'build' },
-      { id: 'review', creates: ['review'], optional: true },
+      { id: 'review', creates: ['review'] },
       { id: 'ship', gates: [verdictGate] },
     ]);
+    // The model checker would refuse this, so the file is edited by hand.
+    const file = '.owl/workflows/flow/workflow.yaml';
+    t.p.write(file, t.p.read(file).replace('id: review', 'id: review\n    optional: true'));
+    await t.p.api.migrateTask({ task: t.task });
     await t.p.drive(t.task);
     await t.reopen('build');
     await t.complete('build');

@@ -6,23 +6,19 @@ import { samples } from '../support/samples.js';
 /** A task that is to publish its design and its plan. Its first step is done, unless `written` is null. */
 async function publisher({ files, written = ['design', 'plan'], optional = false } = {}) {
   const p = await project({ git: false, files });
-  // The model checker would refuse these rules, so the file is edited by hand.
-  await p.workflow([{ id: 'write' }]);
-  const session_type = 'execution';
-  const definition = {
-    id: 'flow',
-    steps: [
-      { id: 'write', session_type, creates: ['design', 'plan'], optional: true },
-      { id: 'publish', session_type, requires: ['write'], action: 'publish' },
+  const task = await p.task(
+    [
+      { id: 'write', creates: ['design', 'plan'], optional: true },
+      { id: 'publish', action: 'publish' },
     ],
-    artifacts: { design: { type: 'design' }, plan: { type: 'plan', optional: true } },
-    publishes: [
-      { from: '{{task.id}}/design.md', to: 'design.md' },
-      { from: '{{task.id}}/plan.md', to: 'plans/{{task.slug}}.md', optional },
-    ],
-  };
-  p.write('.owl/workflows/flow/workflow.yaml', JSON.stringify(definition));
-  const task = (await p.api.createTask({ title: 'A task', workflow: 'flow' })).task.id;
+    {
+      artifacts: { design: { type: 'design' }, plan: { type: 'plan', optional: true } },
+      publishes: [
+        { from: '{{task.id}}/design.md', to: 'design.md' },
+        { from: '{{task.id}}/plan.md', to: 'plans/{{task.slug}}.md', optional },
+      ],
+    },
+  );
   for (const key of written ?? []) await p.artifact(task, key);
   if (written) await p.api.completeStep({ step: 'write' });
   return { p, task };

@@ -47,12 +47,12 @@ function valueOf(typed: string): unknown {
 }
 
 /** Changes a definition or a file beside it. `check` sees the result before anything is written. */
-export async function editDefinition(
+export async function editDefinition<Checked>(
   session: Session,
   kind: Kind,
   id: string,
   input: Input<typeof editFields>,
-  check: (definition: DefinitionFile, beside: Unsaved) => Promise<unknown>,
+  check: (definition: DefinitionFile, beside: Unsaved) => Promise<Checked>,
 ) {
   if (input.body === undefined && (input.file !== undefined || !input.set?.length))
     throw invalid('Give --body, or --set.');
@@ -69,7 +69,7 @@ export async function editDefinition(
     (edited, [path, typed]) => withValue(edited, original.path, path.split('.'), valueOf(typed)),
     start,
   );
-  await check({ ...original, text }, beside);
+  const checked = await check({ ...original, text }, beside);
 
   const writes = new Map([
     ...(text === original.text ? [] : [[original.path, text] as const]),
@@ -80,5 +80,5 @@ export async function editDefinition(
       throw new OwlError('busy', `${original.path} changed while the edit was being checked.`);
     for (const [path, body] of writes) transaction.write(path, body);
   });
-  return { id, written: [...writes.keys()] };
+  return { id, written: [...writes.keys()], checked };
 }

@@ -31,16 +31,17 @@ export function domainsOf({ definition, types }: Pin): Domains {
   return Object.fromEntries(entries);
 }
 
-/** Makes every check of a workflow. The model checker comes last, since it needs a definition that compiles. */
-export async function checkWorkflow(project: Project, file: DefinitionFile, beside: Unsaved = {}) {
-  const { pin, verify } = loadWorkflow(project, file, beside);
+/**
+ * Makes every check of a workflow. The model checker comes last, since it needs a definition that compiles. A `draft`
+ * may have a publish rule whose artifact is uncertain, since that cannot trap a task: it is returned, not refused.
+ */
+export async function checkWorkflow(project: Project, file: DefinitionFile, draft?: Unsaved) {
+  const { pin, verify } = loadWorkflow(project, file, draft);
   await verify();
   const { faults, states, unchecked } = prove(buildWorkflow(pin.definition), domainsOf(pin));
-  if (faults.length === 0) return { pin, model: { states, complete: unchecked.length === 0, unchecked } };
   const { place } = parseYaml(file.text);
-  return rejectProblems(
-    'workflow_invalid',
-    file.path,
-    faults.map((fault) => ({ ...place(fault), step: fault.step, trace: fault.trace })),
-  );
+  const findings = faults.map((fault) => ({ ...place(fault), step: fault.step, trace: fault.trace }));
+  if (faults.some(({ path }) => !draft || path[0] !== 'publishes'))
+    rejectProblems('workflow_invalid', file.path, findings);
+  return { pin, model: { states, complete: unchecked.length === 0, unchecked, findings } };
 }

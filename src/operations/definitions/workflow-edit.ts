@@ -15,6 +15,6 @@ export default operation({
       const problems = beside[SCENARIOS] === undefined ? [] : readDocument(beside[SCENARIOS], validate).problems;
       return problems.length
         ? rejectProblems('scenarios_invalid', SCENARIOS, problems)
-        : checkWorkflow(session.project, definition, beside);
+        : checkWorkflow(session.project, definition, beside).then(({ model }) => model);
     }),
 });
