@@ -1,4 +1,4 @@
-import { text as readAll } from 'node:stream/consumers';
+import { readFileSync } from 'node:fs';
 import { isatty } from 'node:tty';
 import { invoke, operation } from '../operations/operation.js';
 import type { Session } from '../operations/session.js';
@@ -52,7 +52,7 @@ export default operation({
     const replies = hosts.find(({ name }) => name === host)?.replies;
     if (!replies) return {};
     try {
-      const payload = JSON.parse((given ?? (isatty(0) ? '' : await readAll(process.stdin))).trim() || '{}') as Payload;
+      const payload = JSON.parse((given ?? (isatty(0) ? '' : readFileSync(0, 'utf8'))).trim() || '{}') as Payload;
       const cwd = payload.cwd || (payload.workspace_roots?.[0] ?? session.cwd);
       return {
         reply: await (event === 'pre-tool' ? guard(session, cwd, payload, replies) : greet(session, cwd, replies)),
