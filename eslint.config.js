@@ -13,6 +13,7 @@ const layers = [
   'operations',
   'hosts',
   'mcp',
+  'board',
   'commands',
 ];
 const pure = ['workflow', 'machine', 'artifact'];

@@ -31,7 +31,15 @@ const { outputFiles } = await build({
   supported: { 'dynamic-import': false },
   write: false,
   // Every command reads the whole bundle, so large packages that few commands use stay outside it.
-  external: ['typescript', '@modelcontextprotocol/*', '@clack/prompts', '@dagrejs/dagre', 'smol-toml'],
+  external: [
+    'typescript',
+    '@modelcontextprotocol/*',
+    '@clack/prompts',
+    '@dagrejs/dagre',
+    'smol-toml',
+    'hono',
+    '@hono/*',
+  ],
   mainFields: ['module', 'main'],
   define: { 'import.meta.url': '__url', __dirname: '__filename' },
   plugins: startUpPlugins,

@@ -14,6 +14,7 @@ import { authoringCommands } from './table/authoring.js';
 import { historyCommands } from './table/history.js';
 import { editingCommands } from './table/editing.js';
 import { continuityCommands } from './table/continuity.js';
+import { boardCommands } from './table/board.js';
 
 /** Every command, by its words. */
 export const table = new Map(
@@ -27,6 +28,7 @@ export const table = new Map(
     ...familyCommands,
     ...definitionCommands,
     ...editingCommands,
+    ...boardCommands,
     ...continuityCommands,
     ...historyCommands,
     ...authoringCommands,

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { sharedScopes } from '../../machine/scope.js';
 import { portable } from '../../project/containment.js';
+import { installedPaths } from '../../project/installed.js';
 import { tidyPath } from '../../workflow/path-template.js';
 import type { Scope, Step } from '../../workflow/workflow.js';
 import { pathOf } from './artifact-files.js';
@@ -52,7 +53,8 @@ export async function outsideScope(task: Task, step: Step): Promise<string[]> {
   const changed = (await (await workingTreeOf(task.session, task.record))?.changed(baseline, task.tree)) ?? [];
   const own = await compileScope(step.scope);
   const shared = await Promise.all(sharedScopes(step, task.workflow, task.context).map(compileScope));
-  const exempt = new Set(ownPaths(task));
+  const { project } = task.session;
+  const exempt = new Set([...ownPaths(task), ...installedPaths(project).map((path) => portable(project.root, path))]);
   return changed.filter((path) => {
     if (exempt.has(path)) return false;
     // Only another step's explicit claim to a path outweighs this step's protection of it.

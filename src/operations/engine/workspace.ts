@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { TaskRecord } from '../../generated/task.js';
-import { inside, portable } from '../../project/containment.js';
+import { inside, isWithin, portable } from '../../project/containment.js';
 import { ensurePrivateFolder, type Project, WORKTREES } from '../../project/project.js';
 import { findRepository } from '../../project/repository.js';
 import type { WorkingTree } from '../../system/working-tree.js';
@@ -30,7 +30,8 @@ export async function workdirOf(session: Session, record: Pick<TaskRecord, 'pare
 
 /** Published documents are part of a change, so a slice publishes into its own worktree. */
 export function docsIn({ root, roles }: Project, workdir: string): string {
-  return inside(workdir, portable(root, roles.docs));
+  // Private documents are in no commit, and would go with the worktree.
+  return isWithin(roles.control, roles.docs) ? roles.docs : inside(workdir, portable(root, roles.docs));
 }
 
 /** Undefined outside git. */
