@@ -12,6 +12,7 @@ export function* checkCoverage(
   outline: Outline,
   definition: ArtifactTypeDefinition,
   earlier: Record<string, string | undefined>,
+  fields: Record<string, unknown>,
 ): Iterable<Violation> {
   const demands = coverageRules(definition).flatMap((rule) => {
     const text = Object.hasOwn(earlier, rule.artifact) ? earlier[rule.artifact] : undefined;
@@ -48,7 +49,7 @@ export function* checkCoverage(
         yield violation('duplicate_id', line, { artifact, id, description, fix: 'Merge the two entries.' });
       } else if (listed.has(id)) {
         seen.set(id, line);
-        yield* checkOutcome(entry, rule);
+        yield* checkOutcome(entry, rule, fields);
       }
     }
     for (const id of listed) {
@@ -63,7 +64,11 @@ export function* checkCoverage(
   }
 }
 
-function* checkOutcome({ id, line, text }: Entry, rule: CoverageRule): Iterable<Violation> {
+function* checkOutcome(
+  { id, line, text }: Entry,
+  rule: CoverageRule,
+  fields: Record<string, unknown>,
+): Iterable<Violation> {
   const { artifact, outcomes, needs_reason } = rule;
   if (!outcomes) return;
   const outcome = readOutcome(text, outcomes);
@@ -71,10 +76,19 @@ function* checkOutcome({ id, line, text }: Entry, rule: CoverageRule): Iterable<
     const said = outcome.instead ? `says ${quote(outcome.instead)}, and needs` : 'needs';
     const description = `${id} ${said} exactly one of: ${outcomes.join(', ')}.`;
     yield violation('invalid_outcome', line, { artifact, id, description, fix: `Write ${formOf(id, rule)}.` });
-  } else if (!outcome.hasReason && needs_reason?.includes(outcome.allowed)) {
+    return;
+  }
+  if (!outcome.hasReason && needs_reason?.includes(outcome.allowed)) {
     const description = `${id} is ${outcome.allowed} without a reason.`;
     const fix = `Write "- ${id}: ${outcome.allowed} - <reason>".`;
     yield violation('missing_reason', line, { artifact, id, description, fix });
+  }
+  // Gates read the front matter, so it must not say better than the entries do.
+  for (const [field, values] of Object.entries(rule.needs_front_matter?.[outcome.allowed] ?? {})) {
+    if (values.map(String).includes(String(fields[field]).trim())) continue;
+    const description = `${id} is ${outcome.allowed}, so "${field}" must be ${values.join(' or ')}.`;
+    const fix = `Set "${field}: ${String(values[0])}" in the front matter.`;
+    yield violation('contradicted_field', line, { artifact, id, field, description, fix });
   }
 }
 

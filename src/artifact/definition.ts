@@ -16,7 +16,7 @@ export function checkArtifactType(definition: ArtifactTypeDefinition): Finding[]
     ...patternRules(definition).flatMap(({ pattern, type }, at) =>
       type === 'regex' ? checkPattern(pattern, ['validation', 'required_patterns', at]) : [],
     ),
-    ...checkCoverageRules(definition),
+    ...checkCoverageRules(schemaFaults.length ? { ...definition, front_matter: undefined } : definition),
   ];
 }
 
@@ -50,29 +50,43 @@ function checkSchema(schema: Record<string, unknown>): Finding[] {
   return [{ code: 'invalid_schema', path: ['front_matter'], message: `"front_matter" cannot be used: ${failure}.` }];
 }
 
+function checkValue(definition: ArtifactTypeDefinition, field: string, value: string, path: Path): Finding[] {
+  const allowed = fieldRules(definition)
+    .find(({ key }) => key === field)
+    ?.values?.map(String);
+  if (!allowed || allowed.includes(value)) return [];
+  return [{ code: 'invalid_value', path, message: `"${field}" can never be ${value}. ${suggest(value, allowed)}` }];
+}
+
 function checkCompletionValues(definition: ArtifactTypeDefinition): Finding[] {
-  return Object.entries(definition.validation?.completion_front_matter ?? {}).flatMap(([field, value]) => {
-    const allowed = fieldRules(definition)
-      .find(({ key }) => key === field)
-      ?.values?.map(String);
-    if (!allowed || allowed.includes(String(value))) return [];
-    const message = `"${field}" can never be ${String(value)}. ${suggest(String(value), allowed)}`;
-    return [{ code: 'invalid_value', path: ['validation', 'completion_front_matter', field], message }];
-  });
+  return Object.entries(definition.validation?.completion_front_matter ?? {}).flatMap(([field, value]) =>
+    checkValue(definition, field, String(value), ['validation', 'completion_front_matter', field]),
+  );
 }
 
 function checkCoverageRules(definition: ArtifactTypeDefinition): Finding[] {
   const isList = Array.isArray(definition.validation?.covers);
-  return coverageRules(definition).flatMap(({ ids, outcomes = [], needs_reason = [] }, at) => {
+  return coverageRules(definition).flatMap(({ ids, outcomes = [], needs_reason = [], needs_front_matter = {} }, at) => {
     const path = ['validation', 'covers', ...(isList ? [at] : [])];
-    const strays = needs_reason.filter((outcome) => !outcomes.includes(outcome));
+    const strays = (key: string, named: string[]) =>
+      named
+        .filter((outcome) => !outcomes.includes(outcome))
+        .map((outcome) => ({
+          code: 'invalid_value',
+          path: [...path, key],
+          message: `"${outcome}" is not one of the rule's outcomes. ${suggest(outcome, outcomes)}`,
+        }));
     return [
       ...(ids === undefined ? [] : checkPattern(ids, [...path, 'ids'])),
-      ...strays.map((outcome) => ({
-        code: 'invalid_value',
-        path: [...path, 'needs_reason'],
-        message: `"${outcome}" is not one of the rule's outcomes. ${suggest(outcome, outcomes)}`,
-      })),
+      ...strays('needs_reason', needs_reason),
+      ...strays('needs_front_matter', Object.keys(needs_front_matter)),
+      ...Object.entries(needs_front_matter).flatMap(([outcome, fields]) =>
+        Object.entries(fields).flatMap(([field, values]) =>
+          values.flatMap((value) =>
+            checkValue(definition, field, String(value), [...path, 'needs_front_matter', outcome, field]),
+          ),
+        ),
+      ),
     ];
   });
 }

@@ -49,6 +49,8 @@ export function checkFields(
     return violation('front_matter_invalid', lineOf(yaml, path), { field, description, fix });
   };
   const absent = errors.filter(({ schemaPath }) => schemaPath === '#/required');
+  // Under a condition the key's usual values are no advice, since the one that was refused is among them.
+  const conditional = errors.filter(({ schemaPath }) => /(?<!\/properties)\/(?:then|else)\//.test(schemaPath));
   const violations = [
     ...absent.map(({ params }) => {
       const key = String(params.missingProperty);
@@ -58,8 +60,11 @@ export function checkFields(
       );
       return invalid([key], `The front matter has no value for "${key}".`, slip && `Rename "${slip}" to "${key}".`);
     }),
-    ...explainErrors(errors.filter((error) => !absent.includes(error))).map(({ path, message }) =>
-      invalid(path, message),
+    ...explainErrors(errors.filter((error) => !absent.includes(error) && !conditional.includes(error))).map(
+      ({ path, message }) => invalid(path, message),
+    ),
+    ...explainErrors(conditional).map(({ path, message }) =>
+      invalid(path, message, 'The values of other keys demand this. Change it, unless one of those is wrong.'),
     ),
   ];
   for (const rule of required) {

@@ -107,7 +107,7 @@ export function describeRules(type: ArtifactType): string[] {
     validation.require_when_then ? 'Each Scenario needs WHEN and THEN lines.' : '',
     validation.forbid_empty_sections ? 'No empty sections.' : '',
     list('Never write', forbiddenMarkers(definition)),
-    ...coverageRules(definition).map(describeCoverage),
+    ...coverageRules(definition).flatMap((rule) => [describeCoverage(rule), ...describeConsequences(rule)]),
   ].filter(Boolean);
 }
 
@@ -120,8 +120,16 @@ export function describePattern({ pattern, type, description }: PatternRule): st
   return description ?? (type === 'regex' ? `Match /${pattern}/.` : `Include "${pattern}".`);
 }
 
+function describeConsequences({ needs_front_matter = {} }: CoverageRule): string[] {
+  return Object.entries(needs_front_matter).flatMap(([outcome, fields]) =>
+    Object.entries(fields).map(([key, values]) => `If any is ${outcome}: ${key}=${values.join('|')}.`),
+  );
+}
+
 function describeCoverage({ artifact, section, in: place, outcomes, needs_reason = [] }: CoverageRule): string {
   const entry = outcomes ? `- <id>: ${outcomes.join('|')}` : '- <id>: ...';
-  const reason = needs_reason.length ? `, and a reason after ${needs_reason.join('|')}` : '';
+  const reason = needs_reason.length
+    ? `, and a reason after ${outcomes?.every((outcome) => needs_reason.includes(outcome)) ? 'it' : needs_reason.join('|')}`
+    : '';
   return `One "${entry}"${place ? ` in ${place}` : ''} per id in ${artifact}${section ? `'s ${section}` : ''}${reason}.`;
 }

@@ -48,7 +48,7 @@ export function validateArtifact(
       checkPatterns(outline, definition),
       checkScenarios(outline, definition),
       checkClauses(outline, definition),
-      checkCoverage(outline, definition, earlier),
+      checkCoverage(outline, definition, earlier, fields),
       checkPlaceholders(outline, definition),
     ),
     fields,

@@ -19,6 +19,7 @@ export type ViolationType =
   | 'duplicate_id'
   | 'invalid_outcome'
   | 'missing_reason'
+  | 'contradicted_field'
   | 'no_children'
   | 'invalid_child'
   | 'ambiguous_order';
