@@ -63,3 +63,7 @@ export { default as artifactTypeSource } from './definitions/artifact-type-sourc
 export { default as editArtifactType } from './definitions/artifact-type-edit.js';
 export { default as replay } from './history/replay.js';
 export { default as migrateTask } from './history/migrate.js';
+export { default as handoff } from './continuity/handoff.js';
+export { default as resume } from './continuity/resume.js';
+export { default as context } from './continuity/context.js';
+export { default as search } from './continuity/search.js';

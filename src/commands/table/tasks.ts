@@ -1,7 +1,7 @@
 import { stringify } from 'yaml';
 import { command } from '../command.js';
 import { nextText } from '../text/card.js';
-import { columns, count, lines, more } from '../text/layout.js';
+import { columns, count, lines, more, paragraphs } from '../text/layout.js';
 import { listText, statusText, taskOutcomeText, taskText } from '../text/tasks.js';
 
 export const taskCommands = {
@@ -71,8 +71,9 @@ export const taskCommands = {
   }),
   next: command(() => import('../../operations/tasks/next.js'), {
     args: ['task'],
-    examples: ['owl next', 'owl next TASK-7K2M9Q --start --json'],
-    text: nextText,
+    examples: ['owl next', 'owl next TASK-7K2M9Q --start --json', 'owl next --context-left 35'],
+    text: ({ context, ...next }) =>
+      paragraphs(nextText(next), context && `Context: ${context.left}% left, ${context.bracket}. ${context.advice}`),
   }),
   log: command(() => import('../../operations/tasks/log.js'), {
     args: ['task'],

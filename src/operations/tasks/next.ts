@@ -1,4 +1,5 @@
 import { bareCard } from '../../machine/card.js';
+import type { Headroom } from '../continuity/brackets.js';
 import { availableTasks, waitsForPerson } from '../engine/choice.js';
 import { isOthers } from '../engine/claims.js';
 import { boundId, currentId, setCurrent } from '../engine/current.js';
@@ -6,7 +7,7 @@ import { kinOf, loadTask, unlessBroken } from '../engine/load.js';
 import { promotionCard } from '../engine/next-card.js';
 import { type Next, whatNext } from '../engine/outcome.js';
 import { waitingOn } from '../engine/waiting.js';
-import { operation } from '../operation.js';
+import { invalid, operation } from '../operation.js';
 import type { Session } from '../session.js';
 
 async function choose(session: Session, start: boolean | undefined): Promise<Next> {
@@ -52,7 +53,20 @@ export default operation({
   input: {
     task: { type: 'string', about: "A task's id, or the start of it." },
     start: { type: 'boolean', about: 'Also start the step, and return its bundle. Without this, nothing changes.' },
+    context_left: {
+      type: 'integer',
+      min: 0,
+      about: "The percentage of the agent's context that is free. Adds advice, and below 20 routes to a handoff.",
+    },
   },
-  run: async (session, { task, start }) =>
-    (task ?? boundId(session)) ? whatNext(await loadTask(session, task), start) : choose(session, start),
+  async run(session, { task, start, context_left }): Promise<Next & { context?: Headroom }> {
+    const find = async (starts: boolean | undefined) =>
+      (task ?? boundId(session)) ? whatNext(await loadTask(session, task), starts) : choose(session, starts);
+    if (context_left === undefined) return find(start);
+    if (context_left > 100) throw invalid('"context_left" is a percentage, from 0 to 100.');
+    const { headroomOf, towardsHandoff } = await import('../continuity/brackets.js');
+    const context = headroomOf(context_left);
+    if (context.bracket !== 'critical') return { ...(await find(start)), context };
+    return { action: towardsHandoff((await find(false)).action), context };
+  },
 });

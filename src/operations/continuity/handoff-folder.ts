@@ -1,0 +1,2 @@
+/** The folder, inside a task's own, that holds its handoffs. */
+export const HANDOFFS = 'handoffs';

@@ -1,0 +1,59 @@
+import { randomBytes } from 'node:crypto';
+import type { Handoff } from '../../generated/handoff.js';
+import { firstRefusal } from '../../machine/rules.js';
+import { checkClaim, upkeepClaim } from '../engine/claims.js';
+import { loadTask } from '../engine/load.js';
+import { task } from '../fields.js';
+import { operation } from '../operation.js';
+import { handoffPath, saveHandoff } from './handoff-files.js';
+import { knownOf } from './knowledge.js';
+
+const said = (notes: string[] = []) => notes.map((note) => note.trim()).filter(Boolean);
+
+export default operation({
+  summary: 'Record what the next session needs to know. The task stays as it is.',
+  description: 'Owl adds the last event, the steps, the branch, the commit and the changed files by itself.',
+  access: 'works',
+  input: {
+    task,
+    summary: { type: 'string', about: 'Where the work stands, and what you were about to do.' },
+    decision: { type: 'strings', about: 'A decision that no artifact holds, with its reason.' },
+    gap: { type: 'strings', about: 'Something left undone or unchecked.' },
+    question: { type: 'strings', about: 'An open question.' },
+  },
+  async run(session, input) {
+    const loaded = await loadTask(session, input.task);
+    const { id } = loaded;
+    const { at, by } = session.stamp();
+    const handoff: Handoff = {
+      format: 1,
+      at,
+      by,
+      summary: input.summary?.trim() || undefined,
+      decisions: said(input.decision),
+      gaps: said(input.gap),
+      questions: said(input.question),
+      known: await knownOf(loaded),
+    };
+    // Names sort by time, and two clones never choose the same one.
+    const name = `${at.replace(/[-:.]/g, '')}-${randomBytes(2).toString('hex')}`;
+    const path = await session.store.transact(async (transaction) => {
+      const { record, folder } = await session.store.load(id);
+      const moment = { context: record.snapshot.context, event: { type: 'handoff.written' } };
+      const refusal = firstRefusal(moment, [{ type: 'notClosed' }]);
+      if (refusal) throw loaded.error(refusal);
+      await checkClaim(session, id);
+      saveHandoff(transaction, folder, { name, handoff });
+      return handoffPath(folder, name);
+    });
+    await upkeepClaim(session, id, false);
+    const { event, branch, commit, changed_files = [] } = handoff.known;
+    return {
+      task_id: id,
+      name,
+      path,
+      recorded: { event: event.seq, branch, commit, changed_files: changed_files.length },
+      command: `owl resume ${id}`,
+    };
+  },
+});

@@ -1,0 +1,66 @@
+import { readFileSync, realpathSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, dirname, join, parse, resolve } from 'node:path';
+import { limits } from '../../../limits.js';
+import { checkSize, ifPresent } from '../../../project/files.js';
+import { LOG_FILE, RECORD_FILE } from '../../../store/filesystem/layout.js';
+import { parseRecord } from '../../../store/filesystem/task-files.js';
+import { TASK_ID } from '../../../store/task-id.js';
+import { looksSecret } from '../../../system/secrets.js';
+import type { Session } from '../../session.js';
+import { HANDOFFS } from '../handoff-folder.js';
+
+/** What a path belongs to. A shelf is a folder of task folders. */
+export const Area = { shelf: 0, task: 1, document: 2, pattern: 3 } as const;
+
+const TASK_FOLDER = new RegExp(`^(?:\\d{4}-\\d\\d-\\d\\d-)?(${TASK_ID.source})(?:-|$)`);
+const DOCUMENT = /\.(md|mdx|markdown|txt|rst|adoc)$/i;
+
+export const taskIdOf = (name: string) => TASK_FOLDER.exec(name)?.[1];
+
+export interface Roots {
+  /** The folders to search, each with its area. One that lies inside another keeps its own. */
+  areas: [path: string, area: number][];
+  /** Holds the index, which must not index itself. */
+  local: string;
+}
+
+export function rootsOf({ project: { root, roles, config }, env }: Session): Roots {
+  const real = (path: string) => ifPresent(() => realpathSync.native(path)) ?? path;
+  const patterns = (config.settings.search?.folders ?? []).map((folder) =>
+    /^~[/\\]/.test(folder) ? join(env.HOME ?? homedir(), folder.slice(2)) : resolve(root, folder),
+  );
+  const areas: Roots['areas'] = [
+    [real(roles.tasks), Area.shelf],
+    [real(roles.archive), Area.shelf],
+    [real(roles.docs), Area.document],
+    ...patterns.map((path): [string, number] => [real(path), Area.pattern]),
+  ];
+  return {
+    areas: areas.filter(([path], at) => areas.findIndex(([other]) => other === path) === at),
+    local: real(roles.local_state),
+  };
+}
+
+export function isSearched(area: number, name: string, isFolder: boolean): boolean {
+  if (name.startsWith('.') || name === 'node_modules' || name.endsWith('.owl-tmp')) return false;
+  if (area === Area.shelf) return isFolder && TASK_FOLDER.test(name);
+  if (area === Area.task) return name !== LOG_FILE && name !== HANDOFFS;
+  return isFolder || area === Area.pattern || DOCUMENT.test(name);
+}
+
+/** A task's title is that of its record. Binaries and secrets have no text. */
+export function textOf(path: string, area: number): { title: string; body: string } {
+  if (area === Area.task && basename(path) === RECORD_FILE) {
+    const title: unknown = parseRecord(path)?.title;
+    return { title: typeof title === 'string' ? title : '', body: '' };
+  }
+  checkSize(path, statSync(path).size, limits.artifactBytes);
+  const body = looksSecret(path) ? undefined : readFileSync(path, 'utf8').replace(/^\uFEFF/, '');
+  if (body === undefined || body.includes('\0')) return { title: '', body: '' };
+  if (area === Area.task) return { title: '', body };
+  const { name } = parse(path);
+  const heading = DOCUMENT.test(path) ? /^# +(.+)/m.exec(body)?.[1]?.trim().slice(0, limits.titleLength) : undefined;
+  const named = /^(index|readme)$/i.test(name) ? basename(dirname(path)) : name;
+  return { title: heading ? `${heading} (${named})` : named, body };
+}
