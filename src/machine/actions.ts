@@ -1,4 +1,5 @@
 import { assign, enqueueActions } from 'xstate';
+import { importDone, importSkip } from './import-updates.js';
 import { giveUp, reject, reopen, resetSteps, retry, route, stopForBudget, waive } from './repair-updates.js';
 import type { Context, Moment, TaskEvent } from './state.js';
 import { act, approve, enter, judge, skip, skipByCondition, start, submit } from './step-updates.js';
@@ -8,6 +9,7 @@ const updates = {
   ...{ observe, create, abandon, revive, promote, archive, unarchive, noteChildren },
   ...{ enter, start, skip, skipByCondition, submit, judge, approve, act },
   ...{ giveUp, reject, reopen, resetSteps, route, stopForBudget, retry, waive },
+  ...{ importDone, importSkip },
 };
 
 type Updates = typeof updates;

@@ -37,7 +37,7 @@ const only = <T>(condition: unknown, ...items: T[]): T[] => (condition ? items :
 
 /**
  * One step's region. Every result lands in the passing state `deciding`, whose transitions are the only way to
- * `done`: so no command can finish a step that has a gate without evidence.
+ * `done`: so no command can finish a step that has a gate without evidence. Only an import brings steps that are done.
  */
 export function compileStep(definition: Step, workflow: Workflow, frame: Frame): StateDefinition {
   const { id: step, gates, ancestors, descendants, action, goto, when } = definition;
@@ -120,6 +120,16 @@ export function compileStep(definition: Step, workflow: Workflow, frame: Frame):
     'step.reopened': reopen,
   };
 
+  // What is imported has happened already, in whatever order, so it waits for nothing.
+  const past = { step, gated: gates.length > 0, archives: action === 'archive' };
+  const importedDone = { 'step.imported': command('done', live, { type: 'importDone', params: past }) };
+  const imported: StateDefinition['on'] = {
+    ...importedDone,
+    ...((definition.optional || when) && {
+      'step.imported_skip': command('skipped', live, { type: 'importSkip', params: of }),
+    }),
+  };
+
   const reset: Transition = { guard: { type: 'wasReset', params: of }, target: 'pending' };
   const skipIfFalse = only<Transition>(when, {
     guard: { type: 'conditionFalse', params: condition },
@@ -133,7 +143,10 @@ export function compileStep(definition: Step, workflow: Workflow, frame: Frame):
   });
 
   const states: Partial<Record<StepStatus, StateDefinition>> = {
-    pending: { always: [...skipIfFalse, { guard: { type: 'unblocked', params: prerequisites }, target: 'ready' }] },
+    pending: {
+      always: [...skipIfFalse, { guard: { type: 'unblocked', params: prerequisites }, target: 'ready' }],
+      on: imported,
+    },
     ready: {
       always: [
         reset,
@@ -141,7 +154,7 @@ export function compileStep(definition: Step, workflow: Workflow, frame: Frame):
         ...skipIfFalse,
         ...stopIfSpent,
       ],
-      on: { ...atWork, 'step.started': command('running', sound, { type: 'start', params: of }) },
+      on: { ...atWork, ...imported, 'step.started': command('running', sound, { type: 'start', params: of }) },
     },
     running: {
       always: [reset, ...stopIfSpent],
@@ -188,7 +201,7 @@ export function compileStep(definition: Step, workflow: Workflow, frame: Frame):
             actions: [{ type: 'resetSteps', params: onward }],
           }),
         ],
-        on: { 'step.reopened': reopen },
+        on: { 'step.reopened': reopen, ...(when && importedDone) },
       },
     }),
     stopped: {

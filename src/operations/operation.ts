@@ -58,7 +58,8 @@ export async function invoke<F extends Fields, Result extends object>(
     if (called.access === 'works' || session.isDecision) readTierMap(session.env);
     return await called.run(session, input);
   } catch (error) {
-    throw OwlError.from(error);
+    const failure = OwlError.from(error);
+    throw failure.code === 'config_invalid' ? (await import('./import/detection.js')).pointToImport(failure) : failure;
   }
 }
 
