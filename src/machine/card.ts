@@ -140,12 +140,11 @@ function advise(
     };
   }
   const position = pendingGate({ step: step.id, gates: step.gates }, context) ?? 0;
-  const gate = step.gates[position];
-  const question = gate ? describeGate(gate) : '';
+  const question = step.gates.slice(position).map(describeGate).join('\n');
   const why = record.doubt
     ? `The judge said "${record.doubt.verdict}" with low confidence. A person decides: ${question}`
     : `A person decides: ${question}`;
-  return { kind: 'await_approval', why, command: `owl approve ${target}${gateFlag(step, position)}` };
+  return { kind: 'await_approval', why, command: `owl approve ${target}` };
 }
 
 /** Names the gate where a step has several that wait for an answer, so that a repeat cannot answer the next. */

@@ -175,7 +175,7 @@ export function compileStep(definition: Step, workflow: Workflow, frame: Frame):
         always: [reset],
         on: {
           ...handedIn,
-          'step.approved': command('deciding', decided, { type: 'approve', params: of }),
+          'step.approved': command('deciding', decided, { type: 'approve', params: gated }),
           'step.rejected': command('deciding', live, { type: 'reject', params: of }),
         },
       },

@@ -154,3 +154,17 @@ export function* lossesOf(from: Workflow, to: Workflow, { value, context }: Snap
   if (limit(to, 'attempts') > limit(from, 'attempts') || limit(to, 'minutes') > limit(from, 'minutes'))
     yield { kind: 'gate', message: 'The budget grows.' };
 }
+
+/** The gates that finished steps gain. They stay finished, so these have no evidence unless the step is reopened. */
+export function ungatedIn(
+  from: Workflow,
+  to: Workflow,
+  { value }: Snapshot,
+  map: StepMap,
+): { step: string; gate: string }[] {
+  return [...from.steps.values()].flatMap((old) => {
+    const step = value.steps[old.id] === 'done' ? heirOf(to, map, old.id) : undefined;
+    const gained = step?.gates.filter((gate) => !old.gates.some((had) => demand(had) === demand(gate))) ?? [];
+    return gained.map((gate) => ({ step: step?.id ?? '', gate: describeGate(gate) }));
+  });
+}

@@ -141,9 +141,14 @@ export function judge({ context, event }: Moment<EventOf<'step.judged'>>, params
 
 export function approve(
   { context, event: { gate, at, by, reason, tree } }: Moment<EventOf<'step.approved'>>,
-  { step }: Of,
+  { step, gates }: StepGates,
 ): Context {
-  return withEvidence(context, step, gate, { result: 'approved', at, by, reason, tree: tree?.hash });
+  // An approval of a doubtful verdict answers the step's own question too.
+  const answered = [...gates.keys()].slice(gate);
+  return answered.reduce(
+    (next, position) => withEvidence(next, step, position, { result: 'approved', at, by, reason, tree: tree?.hash }),
+    context,
+  );
 }
 
 export function act(

@@ -19,7 +19,13 @@ export function readBeside(
   try {
     const file = inside(folder, tidyPath(name));
     const text = Object.hasOwn(unsaved, tidyPath(name)) ? unsaved[tidyPath(name)] : readText(file, limit);
-    return text?.replaceAll('\r\n', '\n') ?? { code: 'file_not_found', path, message: `There is no file ${file}.` };
+    return (
+      text?.replaceAll('\r\n', '\n') ?? {
+        code: 'file_not_found',
+        path,
+        message: `There is no file ${file}. Write it first, or put its text in the definition.`,
+      }
+    );
   } catch (error) {
     if (error instanceof OwlError && error.code !== 'limit_exceeded')
       return { code: error.code, path, message: error.message };

@@ -23,16 +23,21 @@ export const gateClasses = {
   approve: 'human',
 } as const;
 
-const ranks = { command: 0, artifact: 0, judge: 1, approve: 2 };
-
-/** A step's gates in the order of running: nobody is asked to judge or approve what a program would refuse. */
-export function gatesOf(step: StepDefinition): Gate[] {
-  return (step.gates ?? []).map(buildGate).sort((a, b) => ranks[a.kind] - ranks[b.kind]);
+/**
+ * A step's gates in the order of running: nobody is asked to judge or approve what a program would refuse. All its
+ * criteria go to one judge and all its questions to one approval, so that a repeated answer cannot pass a second gate.
+ */
+export function gatesOf({ gates = [] }: StepDefinition): Gate[] {
+  const joined = (key: 'judge' | 'approve') => gates.flatMap((gate) => gate[key] ?? []).join('\n');
+  const [criteria, question] = [joined('judge'), joined('approve')];
+  return [
+    ...gates.filter(({ judge, approve }) => !judge && !approve).map(mechanicalGate),
+    ...(criteria ? [{ kind: 'judge', criteria } as const] : []),
+    ...(question ? [{ kind: 'approve', question } as const] : []),
+  ];
 }
 
-function buildGate(gate: GateDefinition): Gate {
-  if (gate.judge) return { kind: 'judge', criteria: gate.judge };
-  if (gate.approve) return { kind: 'approve', question: gate.approve };
+function mechanicalGate(gate: GateDefinition): Gate {
   if (gate.artifact)
     return { kind: 'artifact', artifact: gate.artifact, field: gate.field ?? '', in: (gate.in ?? []).map(String) };
   const command = gate.check ? { check: gate.check } : { run: gate.run?.map(String) };

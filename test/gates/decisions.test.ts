@@ -33,12 +33,6 @@ describe("a person's decision", () => {
     expect((await t.steps()).next).toBe('awaiting_approval');
   });
 
-  it('to approve one of two questions does not answer the other', async () => {
-    const t = await begin([{ id: 'ship', gates: [ask, { approve: 'Legal too?' }] }]);
-    expect((await t.complete('ship')).action.command).toMatch(/--gate 0$/);
-    expect((await repeatChangesNothing(t, () => t.approve('ship', { gate: 0 }))).action.why).toContain('Legal too?');
-  });
-
   it('to approve is refused for an artifact that was edited since, which accept then takes', async () => {
     const t = await begin([plan]);
     await t.artifact('plan');

@@ -102,7 +102,10 @@ test('a check that is added to a finished step runs before the commit, which hol
     { id: 'one', gates: [{ run: ['git', 'grep', '--untracked', '--quiet', 'works', 'code.txt'] }] },
     { id: 'commit', action: 'commit' },
   ]);
-  await app.api.migrateTask({ task });
+  expect((await app.api.migrateTask({ task })).not_run).toContainEqual({
+    step: 'one',
+    gate: expect.stringContaining('git grep'),
+  });
   expect((await refusal(app.api.commitPush({ task }))).code).toBe('gate_failed');
   app.write('code.txt', 'works\n');
   await app.api.commitPush({ task });

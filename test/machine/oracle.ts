@@ -36,6 +36,8 @@ export function objectionTo(step, log, wasDone) {
     if (answers.some((event) => is(event, 'waived', 'approved'))) return true;
     if (gate.kind === 'judge')
       return answers.some(({ verdict, confidence }) => verdict === 'pass' && confidence !== 'low');
+    // A person who settles a doubtful verdict is shown the step's own question with it.
+    if (gate.kind === 'approve' && since.some((event) => sameWork(event) && is(event, 'approved'))) return true;
     if (gate.kind === 'approve') return is(handIn, 'accepted') && step.action !== 'commit';
     if (gate.kind === 'artifact') {
       const { hash, fields } = handIn.artifacts[step.id];

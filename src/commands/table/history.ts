@@ -45,7 +45,7 @@ export const historyCommands = {
   'task migrate': command(() => import('../../operations/history/migrate.js'), {
     args: ['task'],
     examples: ['owl task migrate --dry-run', 'owl task migrate TASK-7K2M9Q --map review_code=review'],
-    text: ({ task_id, dry_run, steps, losses, action }) =>
+    text: ({ task_id, dry_run, steps, losses, not_run, action }) =>
       steps.length === 0
         ? `${task_id} is on the present workflow already.`
         : paragraphs(
@@ -55,7 +55,13 @@ export const historyCommands = {
                 steps.map(({ id, was, status }) => [id, status, was === status ? '' : was ? `was ${was}` : 'new']),
               ),
             ),
-            lines(losses.map(({ message }) => message)),
+            lines(
+              losses.map(({ message }) => message),
+              not_run.map(
+                ({ step, gate }) =>
+                  `Step ${step} was done without its new gate "${gate}". To run it: owl step reopen ${task_id} ${step}`,
+              ),
+            ),
             !dry_run && cardText(action),
           ),
   }),

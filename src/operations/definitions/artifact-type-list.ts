@@ -2,6 +2,7 @@ import { OwlError } from '../../errors.js';
 import { loadArtifactType } from '../../project/artifact-types.js';
 import { Registry } from '../../project/registry.js';
 import { operation } from '../operation.js';
+import { page, pageOf } from '../fields.js';
 
 function describe(registry: Registry, id: string): { title?: string; description?: string; error?: string } {
   try {
@@ -16,8 +17,8 @@ function describe(registry: Registry, id: string): { title?: string; description
 export default operation({
   summary: 'List the artifact types.',
   access: 'reads',
-  input: {},
-  async run({ project }) {
+  input: page,
+  async run({ project }, input) {
     const registry = new Registry(project, 'artifacts');
     const artifact_types = [...registry.entries].map(([id, { source }]) => ({
       id,
@@ -25,6 +26,6 @@ export default operation({
       source,
       ...describe(registry, id),
     }));
-    return { artifact_types, total: artifact_types.length };
+    return { artifact_types: pageOf(artifact_types, input), total: artifact_types.length };
   },
 });

@@ -54,12 +54,14 @@ export function saveDefinition(
   force: boolean | undefined,
 ) {
   return session.store.transact(async (transaction) => {
-    const replaced = existsSync(file.path);
+    const replaced = (readText(file.path) ?? file.text) !== file.text;
     if (replaced && !force) throw new OwlError('already_exists', `${file.path} exists.`);
     const registry = new Registry(session.project, kind);
     const registered = registry.registering([file.id]);
+    // A repeat of the command leaves alone the files that have been edited since.
+    const isRepeat = existsSync(file.path) && !force;
     transaction.write(file.path, file.text);
-    for (const [name, text] of Object.entries(beside))
+    for (const [name, text] of isRepeat ? [] : Object.entries(beside))
       transaction.write(inside(dirname(file.path), tidyPath(name)), text);
     if (file.text.includes(schemaPointer(kind)))
       transaction.write(

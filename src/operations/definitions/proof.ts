@@ -33,12 +33,16 @@ export function domainsOf({ definition, types }: Pin): Domains {
 
 /**
  * Makes every check of a workflow. The model checker comes last, since it needs a definition that compiles. A `draft`
- * may have a publish rule whose artifact is uncertain, since that cannot trap a task: it is returned, not refused.
+ * may have a publish rule that comes to nothing, since that cannot trap a task: it is returned, not refused.
  */
 export async function checkWorkflow(project: Project, file: DefinitionFile, draft?: Unsaved) {
   const { pin, verify } = loadWorkflow(project, file, draft);
   await verify();
   const { faults, states, unchecked } = prove(buildWorkflow(pin.definition), domainsOf(pin));
+  if (pin.definition.publishes?.length && !pin.definition.steps.some(({ action }) => action === 'publish')) {
+    const message = 'Nothing is ever published, since no step has "action: publish".';
+    faults.push({ code: 'never_published', path: ['publishes'], message, step: '', trace: [] });
+  }
   const { place } = parseYaml(file.text);
   const findings = faults.map((fault) => ({ ...place(fault), step: fault.step, trace: fault.trace }));
   if (faults.some(({ path }) => !draft || path[0] !== 'publishes'))

@@ -4,6 +4,8 @@ import { openTask, sendTo } from '../engine/change.js';
 import { taskOutcome } from '../engine/outcome.js';
 import { next, task } from '../fields.js';
 import { operation } from '../operation.js';
+import type { Facts } from '../../machine/state.js';
+import { driftedArtifacts } from '../engine/artifact-files.js';
 
 export default operation({
   summary: 'Move a task and all its descendants to the archive, or nothing.',
@@ -25,6 +27,12 @@ export default operation({
         ...(await completeAction(opened, step, {}, input.next)),
       };
     }
+    const sources = Object.fromEntries([...opened.workflow.artifacts].map(([key, { creators }]) => [key, creators]));
+    const drifted = opened.summary.status === 'done' && !opened.summary.archived_at ? driftedArtifacts(opened) : [];
+    const drift = firstRefusal({ context: opened.context, event: { type: 'task.archived', drifted } as Facts }, [
+      { type: 'noDrift', params: { sources } },
+    ]);
+    if (drift) throw opened.error(drift);
     const result = await sendTo(opened, { type: 'task.archived' });
     return { archived_to: result.task.stored.folder, ...(await taskOutcome(result)) };
   },

@@ -1,6 +1,5 @@
 import { join } from 'node:path';
 import { pendingGate } from '../../machine/assessment.js';
-import { gateFlag } from '../../machine/card.js';
 import { looksSecret, withoutSecrets } from '../../system/secrets.js';
 import { describeGate } from '../../workflow/gate.js';
 import type { Step } from '../../workflow/workflow.js';
@@ -55,7 +54,7 @@ export async function judgeBundleOf(task: Task, step: Step) {
     language: task.session.project.config.settings.language,
     artifacts,
     diff: await diffOf(task, step),
-    command: `owl step verdict ${task.id} ${step.id}${gateFlag(step, position)} --verdict pass|fail --confidence high|medium|low --reviewed <what> [--finding <text>]`,
+    command: `owl step verdict ${task.id} ${step.id} --verdict pass|fail --confidence high|medium|low --reviewed <what> [--finding <text>]`,
   };
 }
 

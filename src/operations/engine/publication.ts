@@ -83,7 +83,7 @@ export async function planPublication(task: Task): Promise<Publication> {
     'publish_conflict',
     `${conflicts.join(', ')} changed since ${task.id} began, so nothing was published.`,
     {
-      fix: `Carry that change into the task's artifact, move the document away, then run: owl publish ${task.id}`,
+      fix: `Move the document away, then run: owl publish ${task.id}. To keep its change, first carry it into the artifact, and have a person take the edit with owl step accept.`,
       details: { task_id: task.id, conflicts },
     },
   );

@@ -6,7 +6,7 @@ import type { Submission } from '../../machine/state.js';
 import type { Step } from '../../workflow/workflow.js';
 import { artifactInvalid, checkArtifact, type CheckedArtifact } from './artifact-checks.js';
 import { driftedArtifacts } from './artifact-files.js';
-import { type Changed, changeTask } from './change.js';
+import { type Changed, changeTask, sendTo } from './change.js';
 import { argvOf, changedChecks, runGate, unconfiguredChecks } from './checks.js';
 import { checkClaim } from './claims.js';
 import { failureError } from './failure.js';
@@ -15,6 +15,7 @@ import { outsideScope } from './scope.js';
 import type { Task } from './task.js';
 import { waitingOn } from './waiting.js';
 import { workdirOf, workingTreeAt } from './workspace.js';
+import { sourcesOf } from '../../machine/compile-step.js';
 
 export type Draft = Omit<Submission, 'at' | 'by' | 'via'> & { checks?: Record<string, string[]> };
 
@@ -87,6 +88,10 @@ export async function submitStep(task: Task, step: Step, { accept, commit }: Han
   if (task.alreadyHolds(draft)) return { task, changed: false };
   const objection = task.objection(draft);
   if (objection?.guard === 'artifactsValid') throw artifactInvalid(task, gathered.artifacts);
+  if (objection?.guard === 'inScope' && !task.recordOf(step).begun) {
+    // Completing a step starts it. Otherwise a later start would take the refused changes into its baseline.
+    await sendTo(task, { type: 'step.started', step: step.id, tree: task.recordOf(step).baseline });
+  }
   if (objection && objection.guard !== 'commandsRan') throw task.error(objection, step.id);
   await checkClaim(task.session, task.id);
 
@@ -112,11 +117,16 @@ export async function submitStep(task: Task, step: Step, { accept, commit }: Han
 async function gateFailed(task: Task, step: Step, failure: Failure, draft: Draft): Promise<OwlError> {
   const action = await nextCard(task);
   const { attempts = 0 } = task.recordOf(step);
+  const gate = step.gates[failure.gate ?? -1];
+  const [source] = (gate?.kind === 'artifact' && sourcesOf(step, task.workflow)[gate.artifact]) || [];
+  const mend = source
+    ? `Do the step that wrote it again: owl step reopen ${task.id} ${source}`
+    : `Mend the cause, then run: owl step complete ${task.id} ${step.id}`;
   const fix =
     task.statusOf(step) === 'stopped'
       ? `The step is now stopped. A person runs: owl step retry ${task.id} ${step.id}`
       : step.goto === step.id
-        ? `Mend the cause, then run: owl step complete ${task.id} ${step.id}`
+        ? mend
         : `The task is back at step ${step.goto}. Run: owl next ${task.id} --start`;
   return failureError(task, failure, draft.commands, fix, { attempts, max_attempts: step.max_attempts, action });
 }

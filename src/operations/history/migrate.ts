@@ -1,7 +1,7 @@
 import { OwlError } from '../../errors.js';
 import type { Document } from '../../generated/event.js';
 import { TaskActor } from '../../machine/actor.js';
-import { carryOver, lossesOf, type StepMap } from '../../machine/migration.js';
+import { carryOver, lossesOf, type StepMap, ungatedIn } from '../../machine/migration.js';
 import type { EventOf } from '../../machine/state.js';
 import { suggest } from '../../nearest.js';
 import { Registry } from '../../project/registry.js';
@@ -131,11 +131,12 @@ export default operation({
         change: changeOf(fresh.id, { header, seq: last_event.seq }, [...fresh.actor.taken, event], actor.snapshot),
         steps,
         losses,
+        not_run: ungatedIn(from, to, snapshot, map),
       };
     };
 
     const isCurrent = opened.record.workflow.hash === hash;
-    const { steps, losses } = isCurrent ? { steps: [], losses: [] } : await plan(opened);
+    const { steps, losses, not_run } = isCurrent ? { steps: [], losses: [], not_run: [] } : await plan(opened);
     const migrate = () =>
       changeTask(opened, async (fresh, transaction) => {
         if (fresh.record.workflow.hash === hash) return [];
@@ -143,6 +144,6 @@ export default operation({
         return [(await plan(fresh)).change];
       });
     const result = isCurrent || input.dry_run ? { task: opened, changed: false } : await migrate();
-    return { dry_run: input.dry_run, steps, losses, ...(await taskOutcome(result)) };
+    return { dry_run: input.dry_run, steps, losses, not_run, ...(await taskOutcome(result)) };
   },
 });

@@ -1,0 +1,45 @@
+import { expect, it } from 'vitest';
+import { project, refusal } from '../support/project.js';
+
+it('still refuses a write out of scope after the step is started', async () => {
+  const p = await project();
+  const task = await p.task([{ id: 'read', writes: 'none' }]);
+  p.write('stray.txt', 'x');
+  expect((await refusal(p.api.completeStep({ task, step: 'read' }))).code).toBe('scope_violation');
+  await p.api.next({ task, start: true });
+  expect((await refusal(p.api.completeStep({ task, step: 'read' }))).details.paths).toEqual(['stray.txt']);
+});
+
+it('gives one judge all criteria and one person all questions, so that a repeat passes nothing unseen', async () => {
+  const p = await project();
+  const task = await p.task([
+    { id: 'ship', gates: [{ judge: 'Sound?' }, { approve: 'Now?' }, { judge: 'Safe?' }, { approve: 'Sure?' }] },
+  ]);
+  const { bundle } = await p.api.completeStep({ task, step: 'ship', next: true });
+  expect(bundle.criteria).toBe('Sound?\nSafe?');
+  const verdict = { task, step: 'ship', verdict: 'pass', confidence: 'low', reviewed: ['all'] };
+  expect((await p.api.judgeStep(verdict)).action.why).toContain('Sound?\nSafe?\nNow?\nSure?');
+  expect((await p.api.judgeStep(verdict)).changed).toBe(false);
+  expect((await p.api.approve({ task, step: 'ship' })).step.status).toBe('done');
+  expect((await p.api.approve({ task, step: 'ship' })).changed).toBe(false);
+});
+
+it('does not archive a done task whose artifact was edited afterwards', async () => {
+  const p = await project();
+  const task = await p.task([{ id: 'plan', creates: ['plan'], gates: [{ approve: 'Good?' }] }], {
+    artifacts: { plan: { type: 'plan' } },
+  });
+  await p.drive(task);
+  await p.artifact(task, 'plan');
+  expect((await refusal(p.api.archive({ task }))).code).toBe('artifact_drift');
+  await p.api.acceptStep({ task, step: 'plan' });
+  expect((await p.api.archive({ task })).archived_to).toContain('archive');
+});
+
+it("takes no notice of Owl's own files being installed during a step that may write nothing", async () => {
+  const p = await project();
+  const task = await p.task([{ id: 'read', writes: 'none' }]);
+  await p.api.startStep({ task });
+  await p.api.init({ agent: ['opencode'] });
+  expect((await p.api.completeStep({ task, step: 'read' })).step.status).toBe('done');
+});
