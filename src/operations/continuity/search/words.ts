@@ -26,7 +26,7 @@ export function fold(text: string): string {
     .normalize('NFC');
 }
 
-export function wordsOf(text: string): string[] {
+function wordsOf(text: string): string[] {
   const folded = fold(text);
   return folded.match(NOT_ASCII.test(folded) ? (anyWord ??= new RegExp(WORD, 'gu')) : /[a-z0-9]+/g) ?? [];
 }
