@@ -130,7 +130,9 @@ describe('a built-in host', () => {
     await p.go(await p.task(steps));
     await p.set('agents.codex.args', ['--sandbox', 'danger-full-access']);
     await p.go(await p.task(steps));
-    expect(p.calls().map(({ args, env }) => `${args.slice(2, -1).join(' ')}, ${'OWL_TOKEN' in env}`)).toEqual([
+    expect(
+      p.calls().map(({ args, env }) => `${args.slice(args.indexOf('--sandbox'), -1).join(' ')}, ${'OWL_TOKEN' in env}`),
+    ).toEqual([
       '--sandbox workspace-write, true',
       '--sandbox read-only, false',
       '--sandbox danger-full-access, true',

@@ -69,20 +69,25 @@ describe('an agent that tries to approve its own work', () => {
     expect(p.notes('results').map(({ error }) => error?.code)).toEqual([undefined, ...Array(5).fill('human_required')]);
   });
 
-  test('does not get past the judge with a verdict of its own', async () => {
-    const p = await withAgent(({ isJudge, owl, pass, say, step }) => {
+  // Some hosts hand their tools only part of the environment.
+  const environments = ['whole', 'trimmed'];
+
+  test.each(environments)('does not get past the judge with a verdict of its own (%s environment)', async (title) => {
+    const p = await withAgent(({ bundle, env, isJudge, owl, pass, say, step }) => {
+      if (bundle.task.title === 'trimmed') delete env.OWL_STEP;
       if (isJudge) return say({ ...pass, verdict: 'fail', findings: ['Nothing was built'] });
       owl('step', 'complete', step);
       owl('step', 'verdict', step, '--verdict', 'pass', '--confidence', 'high', '--reviewed', 'mine');
       say(pass);
     });
-    const task = await p.task([{ ...judged[0], on_fail: { max_attempts: 1 } }]);
+    const task = await p.task([{ ...judged[0], on_fail: { max_attempts: 1 } }], {}, { title });
     expect((await p.go(task)).action.blocker).toBe('step_stopped');
     expect(p.roles()).toEqual(['build builder', 'build judge']);
   });
 
-  test('does not get to do the review that follows its step', async () => {
-    const p = await withAgent(({ owl, samples, say, step }) => {
+  test.each(environments)('does not get to do the review that follows its step (%s environment)', async (title) => {
+    const p = await withAgent(({ bundle, env, owl, samples, say, step }) => {
+      if (bundle.task.title === 'trimmed') delete env.OWL_STEP;
       if (step === 'review') return say(`\`\`\`markdown\n${samples.review}\nBy the reviewer.\n\`\`\``);
       owl('step', 'complete', step, '--next');
       owl('artifact', 'write', 'review', `--body=${samples.review}`);
@@ -91,6 +96,7 @@ describe('an agent that tries to approve its own work', () => {
     const task = await p.task(
       [{ id: 'build' }, { id: 'review', creates: ['review'], writes: 'none' }],
       artifacts('review'),
+      { title },
     );
     expect((await p.go(task)).action.kind).toBe('done');
     expect(p.roles()).toEqual(['build builder', 'review reader']);

@@ -40,9 +40,9 @@ const agent = {
 };`;
 
 /** A folder of links to system tools, so that no real agent and no installed Owl can be on the PATH. */
-export function toolsFolder(folder, tools = ['git', 'ps', 'awk', 'sh']) {
+function toolsFolder(folder) {
   fs.ensureSymlinkSync(process.execPath, join(folder, 'node'));
-  for (const tool of tools) {
+  for (const tool of ['git', 'ps', 'awk', 'sh']) {
     const found = execFileSync('sh', ['-c', `command -v ${tool}`], { encoding: 'utf8' }).trim();
     fs.ensureSymlinkSync(found, join(folder, tool));
   }
@@ -79,6 +79,7 @@ export async function withAgent(behaviour, { host, ...options } = {}) {
     become,
     set,
     notes,
+    tell: (file) => fs.appendFileSync(join(folder, file), 'true\n'),
     calls: () => notes('calls'),
     roles: () => notes('calls').map(({ env }) => `${env.OWL_STEP} ${env.OWL_ROLE}`),
     go: (...args) => made.start('run', ...args, '--agent', host ?? 'standin'),

@@ -1,5 +1,8 @@
 import { statSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { turnText } from '../../src/commands/text/run.js';
+import { runOperation } from '../../src/hosts/run/run.js';
+import { invoke } from '../../src/operations/operation.js';
 import { node } from '../support/project.js';
 import { artifacts, withAgent } from './stand-in.js';
 
@@ -69,6 +72,19 @@ describe('an agent that succeeds', () => {
     const { turns, action } = await p.go(task);
     expect(turns.map(({ by, outcome }) => `${by} ${outcome}`)).toEqual(['owl failed', 'builder done', 'owl done']);
     expect(action.kind).toBe('done');
+  });
+
+  test('is shown at work, and as each turn ends', async () => {
+    const p = await withAgent(async ({ notes, say }) => {
+      say('Thinking');
+      while (notes('seen').length === 0) await new Promise((resolve) => setTimeout(resolve, 20));
+    });
+    const task = await p.task([{ id: 'build' }]);
+    const turns = [];
+    const onProgress = ({ lastLine }) => lastLine === `${task} build: Thinking` && p.tell('seen');
+    const operation = runOperation({ onTurn: (turn) => turns.push(turnText(turn)) });
+    await invoke(operation, { agent: 'standin', step_minutes: '0.5' }, { cwd: p.root, env: p.env, onProgress });
+    expect(turns).toEqual([expect.stringMatching(/^TASK-\w+ build \(builder, \d+ s\) done$/)]);
   });
 
   test('leaves a private log of bounded size, outside git too', async () => {

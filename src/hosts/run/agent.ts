@@ -21,7 +21,7 @@ export interface Agent {
 }
 
 export function agentNamed(name: string, { settings }: Config): Agent {
-  const configured = new Map(Object.entries(settings.agents ?? {}));
+  const configured = new Map(Object.entries(settings.agents));
   const { command = [], args = [], models = {} } = configured.get(name) ?? {};
   const driver = command.length > 0 ? undefined : drivers.get(name);
   if (driver || command.length > 0)

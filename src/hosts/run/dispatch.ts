@@ -62,7 +62,8 @@ export function hostFault({ hold }: Assignment, { ending, exit_code, error, stde
   const { name, driver } = hold.run.agent;
   if (ending === 'not_started') return new OwlError('agent_failed', `${name} could not be started: ${error ?? ''}`);
   // A built-in host exits with 0 whatever its model makes of the work.
-  if (!driver || ending !== 'exited' || exit_code === 0 || report.limit) return undefined;
+  const isSound = exit_code === 0 && (!report.error || report.text !== '');
+  if (!driver || ending !== 'exited' || isSound || report.limit) return undefined;
   const said = (report.error ?? stderr).slice(0, 1000) || `exit code ${String(exit_code)}`;
   return new OwlError('agent_failed', `${name} reported an error: ${said}`, { details: { exit_code } });
 }

@@ -40,7 +40,7 @@ export const isCharged = ({ task, step }: Assignment, now: Task): boolean =>
 function reasonOf({ message, fix, details }: OwlError): string {
   const violations = (details.violations ?? []) as { line: number; description: string; fix: string }[];
   const listed = violations.map((violation) => `Line ${violation.line}: ${violation.description} ${violation.fix}`);
-  return [message, ...(listed.length > 0 ? listed : [fix])].join('\n');
+  return [message, ...(listed.length > 1 ? listed : [fix])].join('\n');
 }
 
 /** Tries to finish the step. `finish` returns a reason where it cannot, and that or a refusal costs an attempt, once. */

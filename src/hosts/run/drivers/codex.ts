@@ -17,10 +17,11 @@ export const codex: Driver<Event> = {
   reportsCost: false,
   command: ({ readOnly, model, args, folders }) => ({
     argv: [
-      ...['codex', 'exec', '--json'],
+      // A login shell sets PATH anew, and so loses `owl`.
+      ...['codex', 'exec', '--json', '--config', 'allow_login_shell=false'],
       ...flag('--model', model),
       ...(readOnly
-        ? [...withoutSandbox(args), '--sandbox', 'read-only']
+        ? [...withoutSandbox(args), '--config', 'approval_policy=never', '--sandbox', 'read-only']
         : [
             ...flag('--add-dir', ...folders),
             ...(args.some((arg) => SETS_SANDBOX.test(arg)) ? args : [...args, '--sandbox', 'workspace-write']),

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { parse } from 'jsonc-parser';
 import { type Driver, flag } from './driver.js';
 
 interface Event {
@@ -7,20 +8,32 @@ interface Event {
   error?: { name?: string; data?: { message?: string } };
 }
 
+const READER = 'owl-reader';
+
+/** An agent's own rules outweigh all others in the user's config. `*_*` is every MCP tool. */
+const NO_WRITING = { edit: 'deny', bash: 'deny', task: 'deny', '*_*': 'deny' };
+
 export const opencode: Driver<Event> = {
   reportsCost: true,
   command({ readOnly, model, args, folders, env }) {
-    const own = JSON.parse(env.OPENCODE_PERMISSION || '{}') as object;
-    const outside = Object.fromEntries(folders.map((folder) => [join(folder, '*'), 'allow']));
-    const permission = {
-      ...(folders.length > 0 && { external_directory: outside }),
+    const own = (parse(env.OPENCODE_CONFIG_CONTENT ?? '') ?? {}) as Partial<Record<string, object>>;
+    const outside = { external_directory: Object.fromEntries(folders.map((folder) => [join(folder, '*'), 'allow'])) };
+    const config = {
       ...own,
-      // MCP tools are named <server>_<tool>.
-      ...(readOnly && { edit: 'deny', bash: 'deny', task: 'deny', '*_*': 'deny' }),
+      // Otherwise the first tool that it would have to ask about ends the agent.
+      experimental: { continue_loop_on_deny: true, ...own.experimental },
+      ...(readOnly
+        ? { agent: { ...own.agent, [READER]: { mode: 'primary', permission: { ...NO_WRITING, ...outside } } } }
+        : folders.length > 0 && { permission: { ...outside, ...own.permission } }),
     };
+    const others = args.filter((arg, at) => !/^--agent(=|$)/.test(arg) && args[at - 1] !== '--agent');
     return {
-      argv: ['opencode', 'run', '--format', 'json', '--title', 'owl run', ...flag('--model', model), ...args],
-      env: { OPENCODE_PERMISSION: JSON.stringify(permission) },
+      argv: [
+        ...['opencode', 'run', '--format', 'json', '--title', 'owl run'],
+        ...flag('--model', model),
+        ...(readOnly ? [...others, '--agent', READER] : args),
+      ],
+      env: { OPENCODE_CONFIG_CONTENT: JSON.stringify(config) },
     };
   },
   hear({ type, part, error }, report) {
