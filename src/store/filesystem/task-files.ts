@@ -99,5 +99,5 @@ export function render(folder: string, { record, events }: TaskChange) {
 /** Whose child a damaged task is, as far as either of its files still says. */
 export function parentInLog({ folder }: Place): string | undefined {
   const texts = [LOG_FILE, RECORD_FILE].map((name) => ifPresent(() => readFileSync(join(folder, name), 'latin1')));
-  return new RegExp(`"parent_id": ?"(${TASK_ID.source})"`).exec(texts.join())?.[1];
+  return new RegExp(`"?parent_id"?: ?"?(${TASK_ID.source})`).exec(texts.join())?.[1];
 }
