@@ -13,6 +13,8 @@ import { report } from './report.js';
 import { wholeTask } from './whole-task.js';
 import { Workspace } from './workspace.js';
 import { mcpReport } from './mcp.js';
+import { replayReport } from './replay.js';
+import { searchReport } from './search.js';
 
 const { values } = parseArgs({
   options: {
@@ -57,6 +59,8 @@ try {
 
   console.log(report({ runs, peers, node, rows, calls }));
   console.log(`\n${await mcpReport(join(scratch, 'mcp'), runs)}`);
+  console.log(`\n${await searchReport(join(scratch, 'search'), runs, Math.max(...sizes))}`);
+  console.log(`\n${await replayReport(join(scratch, 'replay'), runs)}`);
 } finally {
   fs.removeSync(scratch);
 }

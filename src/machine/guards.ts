@@ -1,13 +1,9 @@
 import type { ConditionDefinition, WorkflowDefinition } from '../generated/workflow.js';
 import { pendingGate, type StepGates } from './assessment.js';
 import { firstRefusal, type RuleCall } from './rules.js';
-import { allSettled, childrenFinished, type Context, type Moment, recordOf } from './state.js';
+import { allSettled, childrenFinished, type Context, type Moment, type Of, recordOf } from './state.js';
 
 export type Budget = NonNullable<WorkflowDefinition['budget']>;
-
-interface Of {
-  step: string;
-}
 
 export interface Prerequisites {
   ancestors: string[];

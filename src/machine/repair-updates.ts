@@ -6,6 +6,7 @@ import {
   type EventOf,
   type Facts,
   type Moment,
+  type Of,
   recordOf,
   sameWork,
   type StepRecord,
@@ -13,10 +14,6 @@ import {
   workFound,
   workOf,
 } from './state.js';
-
-interface Of {
-  step: string;
-}
 
 export interface Limits extends Of {
   max_attempts: number;

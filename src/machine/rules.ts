@@ -15,6 +15,7 @@ import {
   type Facts,
   isClosed,
   type Moment,
+  type Of,
   openChildren,
   recordOf,
   sameWork,
@@ -29,9 +30,6 @@ export interface Refusal extends Explanation {
 
 type Verdict = Refusal | undefined;
 type Now = Moment<Facts>;
-interface Of {
-  step: string;
-}
 
 const some = (names: string[]) =>
   names.slice(0, 10).join(', ') + (names.length > 10 ? ` and ${names.length - 10} more` : '');

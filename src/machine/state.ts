@@ -11,6 +11,11 @@ export type Submission = EventOf<'step.submitted' | 'step.accepted'>;
 /** The facts that several events carry, so that one guard can serve them all. */
 export type Facts = Partial<Omit<EventOf<'step.submitted'>, 'type'>> & { type: string; strayed?: string[] };
 
+/** The parameters of a guard or action that needs to know only its step. */
+export interface Of {
+  step: string;
+}
+
 export interface Moment<E = TaskEvent> {
   context: Context;
   event: E;

@@ -6,6 +6,7 @@ import {
   type Context,
   type EventOf,
   type Moment,
+  type Of,
   recordOf,
   sameWork,
   type StepStatus,
@@ -14,10 +15,6 @@ import {
   workFound,
   workOf,
 } from './state.js';
-
-interface Of {
-  step: string;
-}
 
 /** Guards cannot see another region's state, so each state leaves in the context what they need to know of it. */
 export function enter({ context }: Moment, { step, status }: Of & { status: StepStatus }): Context {

@@ -67,3 +67,6 @@ export { default as handoff } from './continuity/handoff.js';
 export { default as resume } from './continuity/resume.js';
 export { default as context } from './continuity/context.js';
 export { default as search } from './continuity/search.js';
+export { default as workflowDiagram } from './diagrams/workflow-diagram.js';
+export { default as taskDiagram } from './diagrams/task-diagram.js';
+export { default as importProject } from './import/import.js';
