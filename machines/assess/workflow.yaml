@@ -30,7 +30,7 @@ steps:
     gates:
       - judge: >-
           Each outcome rests on evidence that you can find again, held against the bar as it was agreed. The
-          recommendation follows from the outcomes, and is not "go" while a must is unmet or unknown.
+          recommendation follows from the outcomes, and the alternatives were held to the same bar.
 
   - id: present
     title: Present the recommendation

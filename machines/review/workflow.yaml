@@ -7,8 +7,8 @@ execution_mode: autonomous
 
 inputs:
   target:
-    description: Paths, a branch or a range of commits.
-    default: what the title names, or else the uncommitted changes, or else this branch against its base
+    description: Paths, a branch or a range of commits. Auto is what the title names, or else the work in progress.
+    default: auto
   depth:
     description: Thorough adds a reviewer of the tests and one of the design.
     enum: [standard, thorough]

@@ -16,7 +16,7 @@ const says = {
   surface: found('A1'),
   findings: { ...found('F1'), verdict: 'changes_required', highest_severity: 'low' },
   recheck: accepted,
-  criteria: { Criteria: '- K1 (must): it starts in a second.' },
+  criteria: { Criteria: '- M1: it starts in a second.' },
   assessment: { recommendation: 'go', confidence: 'high' },
   questions: { Questions: '- Q1: Does it stream?' },
   counter: { Challenges: '- X1: Not before version 5.' },
@@ -36,7 +36,7 @@ const says = {
 /** The section of an artifact that answers the ids of earlier ones, with the outcome that it gives them. */
 const answers = {
   findings: [
-    ['Triage', 'confirmed', ['correctness', 'tests', 'structure', 'threats', 'code', 'dependencies', 'surface']],
+    ['Triage', 'duplicate', ['correctness', 'tests', 'structure', 'threats', 'code', 'dependencies', 'surface']],
   ],
   fixes: [['Outcomes', 'fixed', ['findings']]],
   recheck: [['Outcomes', 'closed', ['findings']]],

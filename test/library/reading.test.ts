@@ -53,7 +53,7 @@ describe('review', () => {
   it('lets no candidate be dropped, or dismissed without a reason', async () => {
     const { follow, handIn } = await begin('review', '--input', 'depth=thorough');
     const { bundle } = follow({ until: 'confirm' });
-    const result = handIn(bundle, { Triage: '- C1: confirmed, as F1\n- T1: dismissed' });
+    const result = handIn(bundle, { Triage: '- C1: major, as F1\n- T1: dismissed' });
     expect(violationsOf(result).sort()).toEqual(['missing_reason T1', 'uncovered_id D1']);
   });
 
@@ -74,6 +74,15 @@ describe('review', () => {
     const { trail } = follow({ work: { find_bugs: clean, confirm: clean, fix_findings: clean } });
     expect(trail).toBe('find_bugs confirm fix_findings present');
   });
+});
+
+it.each([
+  ['review', 'confirm', { Triage: '- C1: major, as F1', verdict: 'accepted_with_followups' }, 'C1'],
+  ['assess', 'measure', { Criteria: '- M1: unmet, it takes a minute.', recommendation: 'go' }, 'M1'],
+  ['research', 'check_sources', { Sources: '- S1: unsupported, it says no such thing.', verdict: 'accepted' }, 'S1'],
+])('%s refuses a verdict of %s that is kinder than its entries', async (workflow, until, changes, id) => {
+  const { follow, handIn } = await begin(workflow);
+  expect(violationsOf(handIn(follow({ until }).bundle, changes))).toContain(`contradicted_field ${id}`);
 });
 
 it('research has every source checked', async () => {

@@ -15,7 +15,16 @@ validation:
   covers:
     - artifact: criteria
       section: Criteria
-      ids: 'K\d+'
+      ids: 'M\d+'
+      in: Criteria
+      outcomes: [met, unmet, unknown]
+      needs_reason: [met, unmet, unknown]
+      needs_front_matter:
+        unmet: { recommendation: [no_go] }
+        unknown: { recommendation: [undecided, go_with_conditions, no_go] }
+    - artifact: criteria
+      section: Criteria
+      ids: 'S\d+'
       in: Criteria
       outcomes: [met, unmet, unknown]
       needs_reason: [met, unmet, unknown]

@@ -6,5 +6,5 @@ default_template: templates/default.md
 validation:
   required_sections: [Decision, Criteria]
   required_patterns:
-    - pattern: '^[-+*#|\d. ]*K1\b'
-      description: 'Start each criterion with its id, from K1.'
+    - pattern: '^[-+*#|\d. ]*M1\b'
+      description: 'Start each must with its id, from M1.'

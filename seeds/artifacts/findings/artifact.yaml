@@ -21,17 +21,29 @@ validation:
       section: Findings
       ids: 'C\d+'
       in: Triage
-      outcomes: [confirmed, duplicate, dismissed, unverified]
-      needs_reason: [confirmed, duplicate, dismissed, unverified]
+      outcomes: [blocker, major, minor, duplicate, dismissed, unverified]
+      needs_reason: [blocker, major, minor, duplicate, dismissed, unverified]
+      needs_front_matter:
+        blocker: { verdict: [changes_required] }
+        major: { verdict: [changes_required] }
+        minor: { verdict: [accepted_with_followups, changes_required] }
     - artifact: tests
       section: Findings
       ids: 'T\d+'
       in: Triage
-      outcomes: [confirmed, duplicate, dismissed, unverified]
-      needs_reason: [confirmed, duplicate, dismissed, unverified]
+      outcomes: [blocker, major, minor, duplicate, dismissed, unverified]
+      needs_reason: [blocker, major, minor, duplicate, dismissed, unverified]
+      needs_front_matter:
+        blocker: { verdict: [changes_required] }
+        major: { verdict: [changes_required] }
+        minor: { verdict: [accepted_with_followups, changes_required] }
     - artifact: structure
       section: Findings
       ids: 'D\d+'
       in: Triage
-      outcomes: [confirmed, duplicate, dismissed, unverified]
-      needs_reason: [confirmed, duplicate, dismissed, unverified]
+      outcomes: [blocker, major, minor, duplicate, dismissed, unverified]
+      needs_reason: [blocker, major, minor, duplicate, dismissed, unverified]
+      needs_front_matter:
+        blocker: { verdict: [changes_required] }
+        major: { verdict: [changes_required] }
+        minor: { verdict: [accepted_with_followups, changes_required] }

@@ -18,3 +18,5 @@ validation:
       in: Outcomes
       outcomes: [closed, open, deferred]
       needs_reason: [closed, open, deferred]
+      needs_front_matter:
+        open: { verdict: [changes_required] }

@@ -21,23 +21,43 @@ validation:
       section: Findings
       ids: 'T\d+'
       in: Triage
-      outcomes: [confirmed, duplicate, dismissed, unverified]
-      needs_reason: [confirmed, duplicate, dismissed, unverified]
+      outcomes: [critical, high, medium, low, duplicate, dismissed, unverified]
+      needs_reason: [critical, high, medium, low, duplicate, dismissed, unverified]
+      needs_front_matter:
+        critical: { highest_severity: [critical] }
+        high: { highest_severity: [high, critical] }
+        medium: { highest_severity: [medium, high, critical] }
+        low: { highest_severity: [low, medium, high, critical] }
     - artifact: code
       section: Findings
       ids: 'C\d+'
       in: Triage
-      outcomes: [confirmed, duplicate, dismissed, unverified]
-      needs_reason: [confirmed, duplicate, dismissed, unverified]
+      outcomes: [critical, high, medium, low, duplicate, dismissed, unverified]
+      needs_reason: [critical, high, medium, low, duplicate, dismissed, unverified]
+      needs_front_matter:
+        critical: { highest_severity: [critical] }
+        high: { highest_severity: [high, critical] }
+        medium: { highest_severity: [medium, high, critical] }
+        low: { highest_severity: [low, medium, high, critical] }
     - artifact: dependencies
       section: Findings
       ids: 'D\d+'
       in: Triage
-      outcomes: [confirmed, duplicate, dismissed, unverified]
-      needs_reason: [confirmed, duplicate, dismissed, unverified]
+      outcomes: [critical, high, medium, low, duplicate, dismissed, unverified]
+      needs_reason: [critical, high, medium, low, duplicate, dismissed, unverified]
+      needs_front_matter:
+        critical: { highest_severity: [critical] }
+        high: { highest_severity: [high, critical] }
+        medium: { highest_severity: [medium, high, critical] }
+        low: { highest_severity: [low, medium, high, critical] }
     - artifact: surface
       section: Findings
       ids: 'A\d+'
       in: Triage
-      outcomes: [confirmed, duplicate, dismissed, unverified]
-      needs_reason: [confirmed, duplicate, dismissed, unverified]
+      outcomes: [critical, high, medium, low, duplicate, dismissed, unverified]
+      needs_reason: [critical, high, medium, low, duplicate, dismissed, unverified]
+      needs_front_matter:
+        critical: { highest_severity: [critical] }
+        high: { highest_severity: [high, critical] }
+        medium: { highest_severity: [medium, high, critical] }
+        low: { highest_severity: [low, medium, high, critical] }

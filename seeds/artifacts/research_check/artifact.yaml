@@ -18,3 +18,5 @@ validation:
       in: Sources
       outcomes: [verified, unsupported, unreachable]
       needs_reason: [verified, unsupported, unreachable]
+      needs_front_matter:
+        unsupported: { verdict: [changes_required] }
