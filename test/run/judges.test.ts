@@ -42,15 +42,9 @@ describe('a judge', () => {
     expect(action.blocker).toBe('step_stopped');
   });
 
-  test('answers one gate, and the next gate gets another', async () => {
-    const p = await withAgent(({ isJudge, owl, pass, round, say, step }) => {
-      if (isJudge && round === 1)
-        owl('step', 'verdict', step, '--verdict', 'pass', '--confidence', 'high', '--reviewed', 'x');
-      if (isJudge) say({ ...pass, confidence: round === 1 ? 'high' : 'low' });
-    });
-    const task = await p.task([{ id: 'build', gates: [{ judge: 'Right.' }, { judge: 'Fast.' }] }]);
-    expect((await p.go(task)).action.kind).toBe('await_approval');
-    expect(p.calls().map(({ bundle }) => bundle.criteria)).toEqual([undefined, 'Right.', 'Fast.']);
+  test('leaves the decision to a person when it is unsure', async () => {
+    const p = await withAgent(({ isJudge, pass, say }) => isJudge && say({ ...pass, confidence: 'low' }));
+    expect(await p.go(await p.task(judged))).toMatchObject({ exit: 0, action: { kind: 'await_approval' } });
   });
 });
 

@@ -3,7 +3,7 @@ import type { Card } from '../../machine/card.js';
 import type { Task } from '../../operations/engine/task.js';
 import { workingTreeOf } from '../../operations/engine/workspace.js';
 import showStep from '../../operations/steps/show.js';
-import { looksSecret } from '../../system/secrets.js';
+import { looksSecret, withoutSecrets } from '../../system/secrets.js';
 import { type Step, worksOnCode } from '../../workflow/workflow.js';
 import type { Hold } from './hold.js';
 import { builderInstructions, judgeInstructions } from './instructions.js';
@@ -40,7 +40,7 @@ async function diffSoFar({ session, record, context: { base } }: Task) {
   const patch = await tree.patch(base, now, withheld, DIFF_BYTES);
   return {
     files: files.slice(0, 500),
-    patch: patch.slice(0, DIFF_BYTES),
+    patch: withoutSecrets(patch).slice(0, DIFF_BYTES),
     truncated: Buffer.byteLength(patch) >= DIFF_BYTES,
   };
 }

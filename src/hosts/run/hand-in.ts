@@ -115,11 +115,8 @@ export async function finishForBuilder(assignment: Assignment, attempt: Attempt,
 }
 
 export async function finishForJudge(assignment: Assignment, attempt: Attempt) {
-  const { hold, task, step } = assignment;
-  const now = await reload(assignment);
-  const evidenceIn = (of: Task) => JSON.stringify(of.recordOf(step).evidence);
-  // A step with a second judge's gate is still judging after the first verdict.
-  if (now.statusOf(step) !== 'judging' || evidenceIn(now) !== evidenceIn(task)) return undefined;
+  const { hold, step } = assignment;
+  if ((await reload(assignment)).statusOf(step) !== 'judging') return undefined;
   const { verdict } = readAnswer(attempt.report.text);
   if (!verdict) return `The judge gave no verdict. ${mishap(assignment, attempt) ?? ''}`.trim();
   await hold.call(judgeStep, { ...targetOf(assignment), ...verdict }, actorOf(assignment));
