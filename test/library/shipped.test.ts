@@ -16,6 +16,11 @@ test('two workflows are enabled at first, and --all says when to use each of the
   expect(app.run(['workflow', 'list', '--all']).stdout).toMatch(/^bugfix +not installed +Something/m);
 });
 
+test('the page for choosing a workflow has a row for each', () => {
+  const page = fs.readFileSync(join(repositoryRoot, 'docs/library.md'), 'utf8');
+  expect(shipped.filter((id) => !page.includes(`| \`${id}\` |`))).toEqual([]);
+});
+
 test('creating a task on a workflow that is not installed says how to add it', async () => {
   const app = await project();
   const error = await refusal(app.api.createTask({ title: 'A', workflow: 'tdd' }));
