@@ -3,6 +3,7 @@ import { type ChildProcess, spawn, spawnSync, type SpawnOptions } from 'node:chi
 import crossSpawn from 'cross-spawn';
 
 const GRACE_MS = 2000;
+const UNWATCHED_MS = 5;
 /** Node fires a longer timer at once. */
 const LONGEST_MS = 2 ** 31 - 1;
 const windows = process.platform === 'win32';
@@ -44,7 +45,9 @@ export function runGroup(
     if (pid === undefined) return;
     started?.(child);
 
-    const watchdog = windows ? undefined : watch(pid);
+    // Starting the watchdog takes longer than the quickest checks do.
+    let watchdog: ChildProcess | undefined;
+    const watching = windows ? undefined : setTimeout(() => (watchdog = watch(pid)), UNWATCHED_MS);
     let strays: number[] | undefined;
     const end = () => {
       clearTimeout(timer);
@@ -58,6 +61,7 @@ export function runGroup(
       clearTimeout(timer);
       stop?.removeEventListener('abort', end);
       if (!windows) signal(pid, strays, 'SIGKILL');
+      clearTimeout(watching);
       watchdog?.kill('SIGKILL');
       if (stop?.aborted) reject(stop.reason as Error);
       resolve(

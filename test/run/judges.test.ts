@@ -63,6 +63,17 @@ describe('an agent that tries to approve its own work', () => {
     expect(p.notes('results').map(({ error }) => error?.code)).toEqual([undefined, ...Array(5).fill('human_required')]);
   });
 
+  test('cannot set off the action behind its judge', async () => {
+    const p = await withAgent(({ isJudge, owl, step }) => {
+      if (isJudge) return;
+      owl('step', 'complete', step);
+      owl('step', 'verdict', step, '--verdict', 'pass', '--confidence', 'high', '--reviewed', 'mine');
+    });
+    const task = await p.task([{ ...judged[0], context: 'Build.', action: 'commit', on_fail: { max_attempts: 1 } }]);
+    expect((await p.go(task)).action.blocker).toBe('step_stopped');
+    expect(p.git('log', '--format=%s')).toBe('Begin');
+  });
+
   // Some hosts hand their tools only part of the environment.
   const environments = ['whole', 'trimmed'];
 

@@ -59,7 +59,7 @@ function stepText({
           .join(', ')}`,
       workdir && `Work in ${workdir}`,
       uses?.skill && `Use the skill ${uses.skill}.`,
-      step.writes &&
+      step.writes?.includes('**') === false &&
         (step.writes.length ? `You may change only: ${step.writes.join(', ')}` : 'Change no file of the project.'),
       step.protect && `You may not change: ${step.protect.join(', ')}`,
       attempts && `Attempts used: ${attempts.used} of ${attempts.max}.`,

@@ -10,7 +10,7 @@ import {
 } from '../host.js';
 
 /** Codex gives a server only the variables that are named. */
-const env_vars = ['OWL_RUN', 'OWL_TASK', 'OWL_STEP', 'OWL_TOKEN', 'OWL_ACTOR', 'OWL_TIER_MAP_PATH'];
+const env_vars = ['OWL_RUN', 'OWL_TASK', 'OWL_STEP', 'OWL_ROLE', 'OWL_TOKEN', 'OWL_ACTOR', 'OWL_TIER_MAP_PATH'];
 
 /** A rule matches only the start of a command, so Codex asks with or without the flag. */
 const rule = ({ command }: { command: string }) =>

@@ -1,14 +1,10 @@
-import { join } from 'node:path';
 import type { Card } from '../../machine/card.js';
+import { diffOf } from '../../operations/engine/judge-bundle.js';
 import type { Task } from '../../operations/engine/task.js';
-import { workingTreeOf } from '../../operations/engine/workspace.js';
 import showStep from '../../operations/steps/show.js';
-import { looksSecret, withoutSecrets } from '../../system/secrets.js';
 import { type Step, worksOnCode } from '../../workflow/workflow.js';
 import type { Hold } from './hold.js';
 import { builderInstructions, judgeInstructions } from './instructions.js';
-
-const DIFF_BYTES = 100_000;
 
 /** One card, as the run found it. */
 export interface Assignment {
@@ -30,21 +26,6 @@ export function decompositionOf({ task: { workflow }, step }: Assignment): strin
     : undefined;
 }
 
-/** A reader has no shell to ask git with. */
-async function diffSoFar({ session, record, context: { base } }: Task) {
-  const tree = await workingTreeOf(session, record);
-  const now = await tree?.snapshot();
-  if (!tree || !base || !now) return undefined;
-  const files = await tree.changed(base, now);
-  const withheld = files.filter((path) => looksSecret(join(tree.repository.folder, path)));
-  const patch = await tree.patch(base, now, withheld, DIFF_BYTES);
-  return {
-    files: files.slice(0, 500),
-    patch: withoutSecrets(patch).slice(0, DIFF_BYTES),
-    truncated: Buffer.byteLength(patch) >= DIFF_BYTES,
-  };
-}
-
 /** What an agent reads on stdin. Undefined where the step has no work for one. */
 export async function inputFor(assignment: Assignment): Promise<object | undefined> {
   const { hold, card, task, step, isJudge, readOnly } = assignment;
@@ -58,6 +39,7 @@ export async function inputFor(assignment: Assignment): Promise<object | undefin
     instructions: builderInstructions(step, readOnly, decompositionOf(assignment) !== undefined),
     action: card,
     ...bundle,
-    ...(readOnly && { diff: await diffSoFar(task) }),
+    // A reader has no shell to ask git with.
+    ...(readOnly && { diff: await diffOf(task, task.tree) }),
   };
 }

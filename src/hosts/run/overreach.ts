@@ -1,11 +1,10 @@
 import { OwlError } from '../../errors.js';
 import { isClosed, outwardStatus } from '../../machine/state.js';
+import { ANSWERS } from '../../operations/engine/assignment.js';
 import { loadTask } from '../../operations/engine/load.js';
 import reopenStep from '../../operations/steps/reopen.js';
 import type { Assignment } from './assignment.js';
 import { sessionOf } from './context.js';
-
-const ANSWERS = ['step.submitted', 'step.skipped', 'step.judged'];
 
 /** Reopens each step that an agent finished or judged without having been started for that. */
 export async function undoOverreach({ hold, task: before, step: own, isJudge }: Assignment): Promise<void> {

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { pendingGate } from '../../machine/assessment.js';
+import type { Tree } from '../../machine/state.js';
 import { looksSecret, withoutSecrets } from '../../system/secrets.js';
 import { describeGate } from '../../workflow/gate.js';
 import type { Step } from '../../workflow/workflow.js';
@@ -17,10 +18,9 @@ Read the artifacts and the diff, and open the files around them. A claim in an a
 Fail it for a defect that you can point to: each finding says where, what is wrong, and why it matters. Matters of taste are no findings.
 List what you really examined as reviewed. If you could not examine enough to tell, say that your confidence is low, and a person will decide.`;
 
-/** The task's changes up to the moment that the step was handed in. Files that look like secrets are left out. */
-async function diffOf(task: Task, step: Step) {
+/** The task's changes up to a tree. Files that look like secrets are left out. */
+export async function diffOf(task: Task, to: Tree | undefined) {
   const from = task.context.base;
-  const to = task.recordOf(step).work?.tree;
   const tree = from && to && (await workingTreeOf(task.session, task.record));
   if (!tree) return { files: [], total_files: 0, patch: '', truncated: false, unchecked: 'The project is not in git.' };
   const files = await tree.changed(from, to);
@@ -53,7 +53,7 @@ export async function judgeBundleOf(task: Task, step: Step) {
     criteria: gate ? describeGate(gate) : '',
     language: task.session.project.config.settings.language,
     artifacts,
-    diff: await diffOf(task, step),
+    diff: await diffOf(task, task.recordOf(step).work?.tree),
     command: `owl step verdict ${task.id} ${step.id} --verdict pass|fail --confidence high|medium|low --reviewed <what> [--finding <text>]`,
   };
 }

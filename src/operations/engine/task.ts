@@ -20,6 +20,7 @@ import { summaryOf, type TaskSummary } from '../../store/record.js';
 import type { StoredTask } from '../../store/store.js';
 import type { Step, Workflow } from '../../workflow/workflow.js';
 import type { Session } from '../session.js';
+import { checkAssignment } from './assignment.js';
 
 export interface Pinned {
   pin: Pin;
@@ -140,6 +141,7 @@ export class Task {
   /** Sends an event to the machine, in memory. False means that it had taken effect already. */
   send(request: Request): boolean {
     if (this.alreadyHolds(request)) return false;
+    checkAssignment(this.session, this.id, request);
     const objection = this.actor.send(this.stamped(request));
     if (objection) throw this.error(objection, 'step' in request ? request.step : undefined);
     return true;
