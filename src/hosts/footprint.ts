@@ -7,7 +7,7 @@ import { readManifest } from './install/manifest.js';
 import { formatOf, nameOf } from './install/share.js';
 import { homeSite, locate, projectSite, readOwn, shownAt, type Site } from './install/site.js';
 
-interface Row {
+export interface Row {
   path: string;
   /** A `seed` is the user's to edit, and a `shared` file is Owl's only in its `entries`. */
   kind: 'file' | 'seed' | 'shared';

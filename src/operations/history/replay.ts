@@ -15,7 +15,7 @@ import { exported, type History, historyOf, importedHistory } from './history.js
 /** These change with every event, and say nothing that the event does not. */
 const BOOKKEEPING = /^context\.(spent\.since|steps\.[^.]+\.(reached|settled|running))$/;
 
-interface Change {
+export interface Change {
   seq: number;
   at: string;
   by: string;
