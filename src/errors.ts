@@ -30,7 +30,12 @@ export const catalogue = {
   scenario_failed: [REFUSED, 'A scenario did not go as it expects.', 'Correct the workflow or the scenario.'],
   unknown_artifact_type: [REFUSED, 'No artifact type is registered under this id.', 'owl artifact-type list'],
   artifact_type_invalid: [REFUSED, 'An artifact type definition is invalid.', 'Correct the file at the lines named.'],
-  already_exists: [REFUSED, 'A definition with this id, or a file at this path, exists.', 'Choose another id, or add --force to replace it.'],
+  skill_invalid: [REFUSED, 'A skill breaks the Agent Skills format.', 'Correct the file at the lines named.'],
+  already_exists: [
+    REFUSED,
+    'A definition with this id, or a file at this path, exists.',
+    'Choose another id, or add --force to replace it.',
+  ],
   task_not_found: [REFUSED, 'No task has this id.', 'owl task list'],
   task_ambiguous: [REFUSED, 'Several task ids start this way.', 'Give more of the id.'],
   no_current_task: [REFUSED, 'No task was named and none is current.', 'Name a task, or run: owl task use <task>'],

@@ -15,6 +15,7 @@ import { historyCommands } from './table/history.js';
 import { editingCommands } from './table/editing.js';
 import { continuityCommands } from './table/continuity.js';
 import { boardCommands } from './table/board.js';
+import { skillCommands } from './table/skills.js';
 
 /** Every command, by its words. */
 export const table = new Map(
@@ -36,5 +37,6 @@ export const table = new Map(
     ...mcpCommands,
     ...runCommands,
     ...hostCommands,
+    ...skillCommands,
   }),
 );

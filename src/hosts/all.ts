@@ -8,3 +8,4 @@ export { default as upgrade } from './upgrade.js';
 export { default as addWorkflow } from './workflow-add.js';
 
 export const run = runOperation();
+export { default as validateSkill } from './skill-validate.js';

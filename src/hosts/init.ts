@@ -11,6 +11,7 @@ import { outcomeOf } from './install/apply.js';
 import { applyHome, planHome } from './install/home.js';
 import { install } from './install/install.js';
 import { homeSite, realPath } from './install/site.js';
+import { OPTIONAL_SKILLS, PROFILES, skillsOf } from './profiles.js';
 
 /** From a subfolder it is the project around it, unless a git repository begins in between. */
 export function rootFor(cwd: string, given: string | undefined): string {
@@ -32,6 +33,12 @@ export default operation({
       about: `A host to add, or several with commas between: ${hostNames.join(', ')}. "both" is claude and opencode.`,
     },
     scope: { ...scope, about: 'Whether skills and commands go into the project, the default, or the home folder.' },
+    profile: {
+      type: 'string',
+      choices: PROFILES,
+      about: 'Which skills to install for work that needs no task. The default is core.',
+    },
+    skill: { type: 'strings', about: `A skill to add to the profile's: ${OPTIONAL_SKILLS.join(', ')}.` },
     private: { type: 'boolean', about: "Keep all of Owl's files, tasks and documents out of git, in this clone." },
     force: {
       type: 'boolean',
@@ -50,7 +57,12 @@ export default operation({
       });
     // A project in the home folder would take in every folder below it.
     const agents = added ?? ['claude'];
-    const home = planHome(session, input.force, (present) => [...present, ...agents]);
+    const home = planHome(
+      session,
+      input.force,
+      (present) => [...present, ...agents],
+      skillsOf(input.profile, input.skill),
+    );
     if (!input.dry_run) applyHome(home);
     return {
       root,

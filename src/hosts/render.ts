@@ -3,6 +3,7 @@ import { parse, stringify } from 'yaml';
 import { shippedPath } from '../installation.js';
 import { filesIn } from '../project/shipped.js';
 import type { Host } from './host.js';
+import { OPTIONAL_SKILLS } from './profiles.js';
 
 export type Scope = 'project' | 'global';
 
@@ -44,11 +45,14 @@ const formats: Record<NonNullable<Host['commands']>['format'], (prompt: Prompt) 
   ],
 };
 
-/** A host's skills and commands, by their paths in the project or the home folder. */
-export function renderPrompts(host: Host, scope: Scope): Map<string, string> {
+/** A host's skills and commands, by their paths in the project or the home folder. `chosen` names the optional skills. */
+export function renderPrompts(host: Host, scope: Scope, chosen: string[]): Map<string, string> {
   const folder = host.skills[scope];
-  const skills = filesIn(shippedPath('seeds/skills'));
-  const files = new Map([...skills].map(([path, text]) => [`${folder}/${path}`, text]));
+  const unwanted = OPTIONAL_SKILLS.filter((name) => !chosen.includes(name));
+  const skills = [...filesIn(shippedPath('seeds/skills'))].filter(
+    ([path]) => !unwanted.some((name) => path.startsWith(`${name}/`)),
+  );
+  const files = new Map(skills.map(([path, text]) => [`${folder}/${path}`, text]));
   const commands = [...filesIn(shippedPath('seeds/commands'))].map(([file, text]) =>
     readPrompt(file.replace('.md', ''), text),
   );
@@ -59,7 +63,7 @@ export function renderPrompts(host: Host, scope: Scope): Map<string, string> {
   }
   // A command may hide the skill of its name, and some hosts offer no skill tool, so a command names the skill's file.
   const fileOf = (skill: string) => `\`${scope === 'global' ? '~/' : ''}${folder}/${skill}/SKILL.md\``;
-  const handles = [...skills].flatMap(([path, text]) => {
+  const handles = skills.flatMap(([path, text]) => {
     const [name = '', file] = path.split('/');
     return file === 'SKILL.md' ? [{ ...readPrompt(name, text), body: `Read ${fileOf(name)}, and follow it.` }] : [];
   });

@@ -3,10 +3,24 @@ import fs from 'fs-extra';
 import { hashText } from '../../src/hash.js';
 import { Project, scratch } from '../support/project.js';
 
-export const SKILLS = ['cli', 'init', 'orchestrator', 'step-discussion', 'step-execution', 'author'].map(
-  (name) => `owl-${name}`,
-);
-export const COMMANDS = [...SKILLS, 'owl-task-create', 'owl-task-status', 'owl-task-next', 'owl-workflow-show'];
+export const SKILLS = [
+  'cli',
+  'init',
+  'orchestrator',
+  'step-discussion',
+  'step-execution',
+  'author',
+  'clarify',
+  'purpose',
+].map((name) => `owl-${name}`);
+export const COMMANDS = [
+  ...SKILLS,
+  'owl-task-create',
+  'owl-task-status',
+  'owl-task-next',
+  'owl-workflow-show',
+  'owl-flow',
+];
 export const ALL = ['claude', 'opencode', 'codex', 'gemini', 'copilot', 'cursor', 'codecompanion'];
 
 /** A git repository with these files committed, and no Owl yet. */

@@ -123,7 +123,7 @@ describe('the global scope', () => {
     fs.rmSync(join(p.home, '.claude/commands/owl-cli.md'));
     expect((await p.api.upgrade()).created).toEqual(['~/.claude/commands/owl-cli.md']);
     await p.api.uninstall();
-    expect((await p.api.footprint({ scope: 'global' })).total).toBe(34);
+    expect((await p.api.footprint({ scope: 'global' })).total).toBe(44);
     await p.api.uninstall({ scope: 'global' });
     expect(contents(p.home)).toEqual({});
   });

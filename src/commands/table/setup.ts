@@ -7,7 +7,12 @@ const shown = (value: unknown) => (typeof value === 'string' ? value : JSON.stri
 
 export const setupCommands = {
   init: command(() => import('../../hosts/init.js'), {
-    examples: ['owl init', 'owl init --agent claude,codex --dry-run', 'owl init --private'],
+    examples: [
+      'owl init',
+      'owl init --agent claude,codex --dry-run',
+      'owl init --private',
+      'owl init --profile dev --skill thinking',
+    ],
     text: initText,
   }),
   'config get': command(() => import('../../operations/setup/config-get.js'), {

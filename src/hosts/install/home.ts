@@ -2,23 +2,30 @@ import { dirname, join } from 'node:path';
 import type { Session } from '../../operations/session.js';
 import type { Host } from '../host.js';
 import { hostsNamed } from '../hosts.js';
+import { OPTIONAL_SKILLS } from '../profiles.js';
 import { renderPrompts } from '../render.js';
 import { type Applied, applyChanges, backupName } from './apply.js';
 import { refuseDowngrade } from './manifest.js';
 import { Plan } from './plan.js';
 import { homeSite, readOwn, shownAt } from './site.js';
 
-/** Plans the skills and commands in the home folder. `choose` gets the hosts that have them there now. */
+/**
+ * Plans the skills and commands in the home folder. `choose` gets the hosts that have them there now.
+ * `added` joins the optional skills that are there, since other projects may rely on those.
+ */
 export function planHome(
   session: Session,
   force: boolean | undefined,
   choose: (present: string[]) => string[],
+  added: string[] = [],
 ): Applied {
   const site = homeSite(session.env);
   const plan = new Plan(site, force);
   const hosts = hostsNamed(choose(plan.recorded.hosts));
   if (hosts.length > 0 && !force) refuseDowngrade(plan.recorded);
-  for (const host of hosts) for (const [path, text] of renderPrompts(host, 'global')) plan.file(path, text);
+  const paths = Object.keys(plan.recorded.files);
+  const skills = [...added, ...OPTIONAL_SKILLS.filter((name) => paths.some((path) => path.includes(`/${name}/`)))];
+  for (const host of hosts) for (const [path, text] of renderPrompts(host, 'global', skills)) plan.file(path, text);
   plan.dropRest();
   plan.close(hosts.map(({ name }) => name));
   return { plan, backup: join(site.root, dirname(site.manifest), backupName(session.stamp().at)) };

@@ -2,6 +2,7 @@ import type { Session } from '../../operations/session.js';
 import { portable } from '../../project/containment.js';
 import { findRepository } from '../../project/repository.js';
 import { detectTestCommand } from '../../project/test-command.js';
+import { skillsOf } from '../profiles.js';
 import { outcomeOf } from './apply.js';
 import { applyHome, planHome, shadowingNotes } from './home.js';
 import { refuseDowngrade } from './manifest.js';
@@ -20,8 +21,9 @@ export async function install(
   const { project, hosts, before, text } = await configure(root, wishes, detected?.argv);
   const { settings } = project.config;
   const agents = hosts.map(({ name }) => name);
+  const skills = skillsOf(settings.agent_profile, settings.agent_skills);
   const home =
-    settings.agent_scope === 'global' ? [planHome(session, force, (present) => [...present, ...agents])] : [];
+    settings.agent_scope === 'global' ? [planHome(session, force, (present) => [...present, ...agents], skills)] : [];
   const applied = await changeProject(session, project, dry_run, () => {
     const plan = new Plan(projectSite(root), force);
     if (!force) refuseDowngrade(plan.recorded);

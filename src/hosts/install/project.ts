@@ -12,6 +12,7 @@ import { FilesystemStore } from '../../store/filesystem/filesystem-store.js';
 import { renderIndex } from '../../store/filesystem/task-index.js';
 import { uncommittedPaths } from '../../system/commit.js';
 import type { Host, Settings } from '../host.js';
+import { skillsOf } from '../profiles.js';
 import { renderPrompts } from '../render.js';
 import { type Applied, applyChanges, backupName } from './apply.js';
 import { installedWorkflows, planDefinitions } from './definitions.js';
@@ -39,9 +40,10 @@ export function planGitRules(plan: Plan, project: Project): void {
 }
 
 async function planHosts(plan: Plan, { root, config: { settings } }: Project, hosts: Host[]): Promise<void> {
+  const skills = skillsOf(settings.agent_profile, settings.agent_skills);
   const files = new Map(
     hosts.flatMap((host) => [
-      ...(settings.agent_scope === 'global' ? [] : renderPrompts(host, 'project')),
+      ...(settings.agent_scope === 'global' ? [] : renderPrompts(host, 'project', skills)),
       ...Object.entries(host.files?.() ?? {}),
     ]),
   );

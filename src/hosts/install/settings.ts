@@ -11,6 +11,7 @@ import { openProject, type Project } from '../../project/project.js';
 import { findRepository } from '../../project/repository.js';
 import { Layout } from '../../store/filesystem/layout.js';
 import { hostsNamed } from '../hosts.js';
+import { type Profile, skillsNamed } from '../profiles.js';
 import type { Scope } from '../render.js';
 import { trackedAmong } from './privacy.js';
 
@@ -18,6 +19,8 @@ export interface Wishes {
   /** Gets the hosts that the config remembers. */
   choose: (present: string[] | undefined) => string[];
   scope?: Scope;
+  profile?: Profile;
+  skill?: string[];
   private?: boolean;
 }
 
@@ -53,6 +56,8 @@ export async function configure(root: string, wishes: Wishes, test: string[] | u
     }),
     'settings.agent_targets': hosts.map(({ name }) => name),
     'settings.agent_scope': wishes.scope,
+    'settings.agent_profile': wishes.profile,
+    'settings.agent_skills': wishes.skill && skillsNamed([...(settings.agent_skills ?? []), ...wishes.skill]),
     ...(goesPrivate && {
       'settings.private': true,
       'settings.storage.roles': { tasks: `${CONTROL}/tasks`, docs: `${CONTROL}/docs` },
