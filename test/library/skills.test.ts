@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import fs from 'fs-extra';
 import { describe, expect, it } from 'vitest';
+import { parse } from 'yaml';
 import { OPTIONAL_SKILLS } from '../../src/hosts/profiles.js';
 import { Project, project, refusal, repositoryRoot, scratch } from '../support/project.js';
 
@@ -165,3 +166,23 @@ describe('skill validate', () => {
     expect(stderr).toMatch(/skill_invalid[^]*skill\.md:1: Hosts look only[^]*skill\.md:2: The name is "notes"/);
   });
 });
+
+it.each(['review', 'security', 'assess', 'research', 'onboard', 'ideate', 'product_brief', 'rfc', 'docs'])(
+  'the skills and every prompt with which agents drive a %s task fit in 10 KB',
+  async (workflow) => {
+    const p = await project({ git: false });
+    const size = (path) => fs.statSync(path).size;
+    const skills = ['orchestrator', 'step-discussion', 'step-execution'].map((name) => `skills/owl-${name}/SKILL.md`);
+    const folder = join(repositoryRoot, 'machines', workflow);
+    const { steps } = parse(fs.readFileSync(join(folder, 'workflow.yaml'), 'utf8'));
+    const longestPrompt = (step) =>
+      Math.max(...Object.values(step.variants ?? [step]).map(({ context_file }) => size(join(folder, context_file))));
+    const sizes = [
+      ...['commands/owl-orchestrator.md', 'skills/_owl_conventions.md', ...skills].map((path) =>
+        size(p.path('.claude', path)),
+      ),
+      ...steps.map(longestPrompt),
+    ];
+    expect(sizes.reduce((sum, bytes) => sum + bytes)).toBeLessThanOrEqual(10_000);
+  },
+);
