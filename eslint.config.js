@@ -59,7 +59,7 @@ export default defineConfig(
   ts.configs.strict,
   { rules: { 'no-undef': 'off', '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }] } },
   {
-    files: ['{src,scripts,bench}/**/*.ts', 'examples/*.ts'],
+    files: ['{src,scripts,bench}/**/*.{ts,tsx}', 'examples/*.ts'],
     extends: [ts.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {

@@ -55,6 +55,17 @@ fs.writeFileSync(
   `//${header}\n(function(require,__filename){var module={exports:{}},__url=require("node:url").pathToFileURL(__filename).href;${code}\nreturn module.exports})`,
 );
 
+// The board's page is files of its own, which no other command reads.
+await build({
+  entryPoints: ['index.html', 'board.tsx', 'board.css', 'icon.svg'].map((name) => `src/board/page/${name}`),
+  bundle: true,
+  minify: true,
+  target: ['chrome123', 'firefox120', 'safari17.5'],
+  loader: { '.html': 'copy', '.svg': 'copy' },
+  outdir: 'dist/board',
+  logLevel: 'warning',
+});
+
 const run = (program: string, ...args: string[]) =>
   execFileSync(process.execPath, [`node_modules/${program}`, ...args], {
     stdio: ['ignore', 2, 2],

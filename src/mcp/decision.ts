@@ -70,11 +70,6 @@ export async function decide(op: string, input: Record<string, unknown>, options
   const reason = (typeof typed === 'string' && typed.trim()) || (chosen === proposed ? proposal.reason : undefined);
   if (!reason && takesReason(chosen)?.required) throw undecided(`The person chose "${chosen}", which needs a reason.`);
 
-  if ((await invoke(matter, { ...proposal, task, step }, options)).seal !== shown.seal)
-    throw new OwlError('evidence_stale', `${task} changed while the person was deciding, so the answer was not used.`, {
-      fix: `Read the card, and ask again if it still waits: owl next ${task}`,
-      details: { task_id: task, step_id: step },
-    });
-  const decided = { task, step, ...(takesReason(chosen) && { reason }) };
+  const decided = { task, step, seen: shown.seen, ...(takesReason(chosen) && { reason }) };
   return { decision: chosen, reason, ...(await invoke(decisions[chosen] as Operation, decided, options)) };
 }

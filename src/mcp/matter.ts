@@ -1,5 +1,6 @@
 import { gateFlag, stepCards } from '../machine/card.js';
 import { pendingGate } from '../machine/assessment.js';
+import { fingerprintOf } from '../operations/decisions/seen.js';
 import { answerFacts } from '../operations/engine/answer.js';
 import { driftedArtifacts, outputHashes, pathOf } from '../operations/engine/artifact-files.js';
 import { openTask } from '../operations/engine/change.js';
@@ -40,7 +41,7 @@ function refuseInAdvance(opened: Task, named: Step, decision: string): void {
 }
 
 export const matter = operation({
-  summary: 'Describe what a person is to decide. The seal differs once the task or its work has changed.',
+  summary: 'Describe what a person is to decide.',
   access: 'reads',
   input: {
     task,
@@ -51,6 +52,7 @@ export const matter = operation({
   async run(session, input) {
     const opened = await openTask(session, input.task, { step: input.step });
     const named = opened.step(input.step);
+    const seen = fingerprintOf(opened, named);
     const { id, record, workflow, snapshot, context } = opened;
     const { failure, doubt, commit } = opened.recordOf(named);
     const cards = stepCards(id, workflow, snapshot, await circumstancesOf(opened));
@@ -82,7 +84,7 @@ export const matter = operation({
       step: named.id,
       gateFlag: gateFlag(named, pendingGate({ step: named.id, gates: named.gates }, context) ?? 0),
       account,
-      seal: JSON.stringify([record.last_event.id, opened.tree?.hash, outputHashes(opened, named), account]),
+      seen,
     };
   },
 });

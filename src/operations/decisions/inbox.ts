@@ -1,14 +1,26 @@
 import { type Card, stepCards } from '../../machine/card.js';
+import type { Tree } from '../../machine/state.js';
 import { pathOf } from '../engine/artifact-files.js';
 import { loadRow, waitsForPerson } from '../engine/choice.js';
 import { describeFailure } from '../engine/failure.js';
 import { inWorkOrder, kinOf } from '../engine/load.js';
 import { circumstancesOf } from '../engine/next-card.js';
 import type { Task } from '../engine/task.js';
+import { workdirOf, workingTreeAt } from '../engine/workspace.js';
 import { page, pageOf } from '../fields.js';
 import { operation } from '../operation.js';
+import { coversCode, fingerprintOf } from './seen.js';
 
-function inboxItem(task: Task, { kind, step_id, why, command }: Card) {
+/** Each checkout is looked at once, however many tasks wait in it. */
+type Trees = Map<string, Tree | undefined>;
+
+async function treeOf({ session, record }: Task, trees: Trees): Promise<Tree | undefined> {
+  const workdir = await workdirOf(session, record);
+  if (!trees.has(workdir)) trees.set(workdir, await (await workingTreeAt(session, workdir))?.snapshot());
+  return trees.get(workdir);
+}
+
+async function inboxItem(task: Task, { kind, step_id, why, command }: Card, trees: Trees) {
   const step = task.step(step_id ?? '');
   const { failure, doubt, commit } = task.recordOf(step);
   const target = `${task.id} ${step.id}`;
@@ -25,6 +37,7 @@ function inboxItem(task: Task, { kind, step_id, why, command }: Card) {
     failure: status === 'stopped' && failure ? describeFailure(task, failure) : undefined,
     findings: doubt?.findings,
     commit_message: commit?.message,
+    seen: fingerprintOf(task, step, coversCode(task, step) ? await treeOf(task, trees) : undefined),
     command,
     alternatives:
       status === 'stopped'
@@ -45,15 +58,14 @@ export default operation({
     const waiting = kin.rows.filter(({ at }) => Object.values(at).some(waitsForPerson)).sort(inWorkOrder);
     const shown = pageOf(waiting, input);
     const items = [];
+    const trees: Trees = new Map();
     for (const row of shown) {
       const task = await loadRow(session, row, kin);
       if (!task) continue;
       const cards = stepCards(task.id, task.workflow, task.snapshot, await circumstancesOf(task));
-      items.push(
-        ...cards
-          .filter(({ step_id }) => waitsForPerson(task.statusOf(task.step(step_id ?? ''))))
-          .map((card) => inboxItem(task, card)),
-      );
+      for (const card of cards)
+        if (waitsForPerson(task.statusOf(task.step(card.step_id ?? ''))))
+          items.push(await inboxItem(task, card, trees));
     }
     const unread = waiting.slice(shown.length).flatMap(({ at }) => Object.values(at).filter(waitsForPerson));
     return { items: pageOf(items, input), total: items.length + unread.length };

@@ -1,0 +1,91 @@
+import { OwlError } from '../../errors.js';
+import { stepCards } from '../../machine/card.js';
+import { showArgv } from '../../workflow/gate.js';
+import type { Step } from '../../workflow/workflow.js';
+import { coversCode, fingerprintOf } from '../decisions/seen.js';
+import { answerFacts } from '../engine/answer.js';
+import { openTask } from '../engine/change.js';
+import { changedChecks } from '../engine/checks.js';
+import { waitsForPerson } from '../engine/choice.js';
+import { planCommit, previewOf } from '../engine/commit-plan.js';
+import { diffBetween } from '../engine/diff.js';
+import { circumstancesOf } from '../engine/next-card.js';
+import { outsideScope } from '../engine/scope.js';
+import type { Task } from '../engine/task.js';
+import { workingTreeOf } from '../engine/workspace.js';
+import { step, task } from '../fields.js';
+import { operation } from '../operation.js';
+import { DIFF_BYTES, evidenceOf, exhibitsOf } from './exhibits.js';
+
+export type Choice = 'approve' | 'reject' | 'retry' | 'waive' | 'accept';
+
+/** The decisions worth offering, and why an approval would be refused. */
+function choicesOf(opened: Task, named: Step): { choices: Choice[]; obstacle?: string } {
+  if (opened.statusOf(named) === 'stopped')
+    return { choices: opened.recordOf(named).failure?.gate === undefined ? ['retry'] : ['retry', 'waive'] };
+  const objection = opened.objection({ type: 'step.approved', ...answerFacts(opened, named, 'approve', undefined) });
+  if (!objection) return { choices: ['approve', 'reject'] };
+  return {
+    choices: objection.guard === 'workUnchanged' ? ['accept', 'reject'] : ['reject'],
+    obstacle: objection.message,
+  };
+}
+
+/** The code as it is now: what a commit would hold, or else all that has changed since the task began. */
+async function codeOf(opened: Task, named: Step) {
+  const { tree: now, context } = opened;
+  const tree = coversCode(opened, named) ? await workingTreeOf(opened.session, opened.record) : undefined;
+  const { commit } = opened.recordOf(named);
+  if (!tree || !now) return {};
+  try {
+    const plan = commit && (await planCommit(opened, commit));
+    const from = plan ? await tree.head() : context.base;
+    return {
+      commit: plan && previewOf(opened, plan),
+      diff: from && (await diffBetween(tree, from, now, DIFF_BYTES, plan && new Set(plan.paths))),
+    };
+  } catch (error) {
+    if (!(error instanceof OwlError)) throw error;
+    return { fault: error.toJSON() };
+  }
+}
+
+export default operation({
+  summary: 'Show all that a person needs to decide on a step. `waiting` is absent if the step waits for nobody.',
+  access: 'reads',
+  input: { task, step },
+  async run(session, input) {
+    const opened = await openTask(session, input.task, { step: input.step });
+    const named = opened.step(input.step);
+    const { id, record, workflow, snapshot } = opened;
+    // Taken before anything is read, so that an edit in between is refused, and not decided unseen.
+    const seen = fingerprintOf(opened, named);
+    const state = (await evidenceOf(opened)).find((other) => other.id === named.id);
+    const status = opened.statusOf(named);
+    const known = { task_id: id, title: record.title, step_id: named.id, step_title: state?.title, status, seen };
+    const cards = stepCards(id, workflow, snapshot, await circumstancesOf(opened));
+    const card = cards.find(({ step_id }) => step_id === named.id);
+    if (!card || !waitsForPerson(status) || snapshot.value.task !== 'open') return { ...known, waiting: undefined };
+
+    const { failure, doubt } = opened.recordOf(named);
+    const earlier = named.ancestors.flatMap((ancestor) => opened.step(ancestor).creates).reverse();
+    return {
+      ...known,
+      waiting: {
+        why: card.why,
+        ...choicesOf(opened, named),
+        gates: state?.gates ?? [],
+        failure: status === 'stopped' ? failure : undefined,
+        doubt,
+        checks: Object.entries(changedChecks(opened, named) ?? {}).map(([key, argv]) => `${key}: ${showArgv(argv)}`),
+        outside: status === 'stopped' ? await outsideScope(opened, named) : undefined,
+        artifacts: exhibitsOf(opened, named.creates),
+        earlier: exhibitsOf(
+          opened,
+          earlier.filter((key) => !named.creates.includes(key)),
+        ),
+        code: await codeOf(opened, named),
+      },
+    };
+  },
+});
