@@ -29,12 +29,12 @@ describe('the page', () => {
     await page.goto((await serve(app)).url);
     await page.getByRole('heading', { name: 'Acceptance criteria' }).waitFor();
     await app.artifact(task, 'brief', `${samples.brief}\nAnd drop the database.\n`);
-    await app.api.completeStep({ task, step: 'brief' });
     await shows('This has changed since you opened it.');
     expect(await page.getByText('drop the database').count()).toBe(0);
     expect(await page.getByRole('button', { name: 'Approve' }).isDisabled()).toBe(true);
     await press('Show it as it is now');
     await shows('drop the database');
+    await page.getByRole('button', { name: 'Accept as it is now' }).waitFor();
     await press('Reject');
     await shows('Give a reason to reject.');
     await page.getByLabel('Reason').fill('Keep the database.');
