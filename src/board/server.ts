@@ -30,7 +30,7 @@ const isSecret = (given: string | undefined, secret: string) => timingSafeEqual(
 const pageFile = (name: string) => readFileSync(shippedPath(`dist/board/${name}`), 'utf8');
 
 const refuse = (
-  c: Context,
+  c: Pick<Context, 'json'>,
   status: 401 | 403 | 404 | 413,
   message: string,
   fix = 'Open the URL that owl board printed.',

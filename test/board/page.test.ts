@@ -57,7 +57,6 @@ describe('the page', () => {
     await shows('The step has new attempts.');
     app.write('limit.js', 'const limit = 102;\n');
     await fail();
-    await page.getByText('+const limit = 102;').or(page.getByText('It waits for you again')).waitFor();
     await page.reload();
     await shows('+const limit = 102;');
     await page.getByLabel('Reason').fill('It fails on main too.');

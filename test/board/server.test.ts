@@ -114,6 +114,14 @@ describe('owl board', () => {
     });
   });
 
+  it('counts a child as blocked until its parent is ready for it', async () => {
+    const app = await project({ git: false });
+    const parent = (await app.api.createTask({ title: 'Whole', workflow: 'composite_feature' })).task.id;
+    await app.api.createChild({ parent, title: 'Part' });
+    const { tasks } = await (await serve(app)).view('overview', { parent });
+    expect(tasks).toMatchObject([{ title: 'Part', state: 'blocked', waits_for: [{ title: 'Whole' }] }]);
+  });
+
   it('shows what a commit would hold, without a secret or work that is left out', async () => {
     const app = await project();
     const task = await app.task([{ id: 'work' }, { id: 'ship', action: 'commit', gates: [{ approve: 'Ship?' }] }]);

@@ -17,7 +17,6 @@ const TERMS: Record<Choice, { label: string; done: string; effect: string; needs
 };
 
 export interface Outcome {
-  seen: string;
   done?: string;
   then?: string;
   fault?: Fault;
@@ -46,7 +45,7 @@ export function Decision({ target, choices, fault, onStale, onOutcome }: Props) 
     setBusy(choice);
     const { data, fault: refusal } = await decide(choice, { ...target, reason });
     setBusy(undefined);
-    onOutcome({ seen: target.seen, fault: refusal, done: data && TERMS[choice].done, then: data?.action.why });
+    onOutcome({ fault: refusal, done: data && TERMS[choice].done, then: data?.action.why });
   }
 
   if (!decides) return <Notice tone="active">This board belongs to an unattended run, so it cannot decide.</Notice>;

@@ -41,13 +41,12 @@ export function usePulse(input: InputOf<'pulse'>): Reading<View<'pulse'>> & { be
 export function useView<Name extends keyof Views>(name: Name, input: InputOf<Name>) {
   const { beat } = useContext(Live);
   const [reading, setReading] = useState<Reading<View<Name>>>({});
-  const queue = useRef<{ next?: InputOf<Name>; busy?: boolean }>({}).current;
+  const queue = useRef({ inputs: [input], busy: false }).current;
   const refresh = async () => {
-    queue.next = input;
+    queue.inputs = [input];
     if (queue.busy) return;
     queue.busy = true;
-    for (let next: InputOf<Name> | undefined; (next = queue.next as typeof next);) {
-      queue.next = undefined;
+    for (let next; (next = queue.inputs.pop());) {
       const answer = await read(name, next);
       // The page says once, at its top, that the board has gone.
       setReading((last) => (last.data && ['offline', 'no_token'].includes(answer.fault?.code ?? '') ? last : answer));

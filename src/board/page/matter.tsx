@@ -89,7 +89,7 @@ export function Matter({ task, step, next }: { task: string; step: string; next?
   const { data: latest, fault, refresh } = useView('matter', { task, step });
   // What a person is reading is never replaced unasked, or they would decide on what they have not seen.
   const held = useRef<View<'matter'> | undefined>(undefined);
-  const [outcome, setOutcome] = useState<Outcome>();
+  const [outcome, setOutcome] = useState<Outcome & { before: View<'matter'> }>();
   const [, redraw] = useState({});
   if (latest && (!held.current?.waiting || !latest.waiting || held.current.seen === latest.seen)) held.current = latest;
   const shown = held.current;
@@ -102,7 +102,6 @@ export function Matter({ task, step, next }: { task: string; step: string; next?
     redraw({});
     scrollTo(0, 0);
   };
-  const isDecided = outcome?.done !== undefined && (outcome.seen === shown.seen || !waiting);
   return (
     <article class="matter">
       <a class="back" href={linkTo(['inbox'])}>
@@ -118,7 +117,7 @@ export function Matter({ task, step, next }: { task: string; step: string; next?
           </a>
         </p>
       </header>
-      {waiting && !isDecided ? (
+      {waiting && !outcome?.done ? (
         <>
           <Grounds why={waiting.why} status={status} waiting={waiting} />
           <Work {...waiting} />
@@ -128,7 +127,7 @@ export function Matter({ task, step, next }: { task: string; step: string; next?
             fault={outcome?.fault}
             onStale={latest.seen === shown.seen ? undefined : showLatest}
             onOutcome={(result) => {
-              setOutcome(result);
+              setOutcome({ ...result, before: latest });
               void refresh();
             }}
           />
@@ -137,7 +136,10 @@ export function Matter({ task, step, next }: { task: string; step: string; next?
         <div
           class="settled"
           tabIndex={-1}
-          ref={(element) => void (outcome && document.activeElement === document.body && element?.focus())}
+          ref={(element) => {
+            // The button that had the keyboard has gone.
+            if (outcome && document.activeElement === document.body) element?.focus();
+          }}
         >
           {outcome?.fault && <Problem fault={outcome.fault} />}
           <Notice tone={outcome?.done ? 'done' : 'active'}>
@@ -145,7 +147,7 @@ export function Matter({ task, step, next }: { task: string; step: string; next?
             {outcome?.then && <p>{outcome.then}</p>}
           </Notice>
           <p class="buttons">
-            {latest.waiting && latest.seen !== outcome?.seen && (
+            {latest.waiting && latest !== outcome?.before && (
               <button class="primary" onClick={showLatest}>
                 It waits for you again
               </button>

@@ -1,9 +1,12 @@
 import type { ComponentChildren } from 'preact';
 import type { Fault } from './api.js';
 
-/** Owl's messages put commands in backticks, or at their end. */
+/** Owl's messages put commands in backticks, or at their end. They are worded for agents, and here the person reads them. */
 export function Message({ text }: { text: string }) {
-  const parts = text.replace(/(^|: )(owl [^`]+)$/, '$1`$2`').split(/`([^`]+)`/);
+  const parts = text
+    .replace(/^A person decides: /, '')
+    .replace(/(^|: )(owl [^`]+)$/, '$1`$2`')
+    .split(/`([^`]+)`/);
   return <>{parts.map((part, at) => (at % 2 ? <code>{part}</code> : part))}</>;
 }
 

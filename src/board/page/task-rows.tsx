@@ -29,7 +29,7 @@ function Row({ task }: { task: View<'overview'>['tasks'][number] }) {
         <p class="facts">
           <span class="id">{id}</span>
           <span>{task.workflow}</span>
-          {parent && (
+          {parent && !waits_for.some((other) => other.id === parent.id) && (
             <span>
               part of <TaskLinks tasks={[parent]} />
             </span>

@@ -40,7 +40,7 @@ function Heading({ task, parent, depends_on, claim, action, spent, budget }: Vie
           </a>
         ))}
       </p>
-      {task.status === 'open' && (
+      {task.status === 'open' && (waiting !== undefined || action.kind === 'stop_blocked') && (
         <Notice tone={waiting ? 'waiting' : 'active'}>
           <div class="line">
             <span class="grow">

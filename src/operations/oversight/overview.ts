@@ -2,7 +2,8 @@ import { rowOf, type TaskRow } from '../../store/record.js';
 import { loadRow, mayBeBehind, waitsForPerson } from '../engine/choice.js';
 import { isLive } from '../engine/claims.js';
 import { blockersIn } from '../engine/dependencies.js';
-import { inWorkOrder, kinOf, pinnedOf, recordIfSound, unlessBroken } from '../engine/load.js';
+import { inWorkOrder, type Kin, kinOf, pinnedOf, recordIfSound, unlessBroken } from '../engine/load.js';
+import { waitingOn } from '../engine/waiting.js';
 import { page } from '../fields.js';
 import { operation } from '../operation.js';
 import type { Session } from '../session.js';
@@ -19,6 +20,18 @@ function stateOf(row: TaskRow, isBlocked: boolean, isClaimed: boolean): State {
   if (steps.some(waitsForPerson)) return 'waiting';
   if (isBlocked || steps.length === 0) return 'blocked';
   return isClaimed || steps.some((status) => status !== 'ready') ? 'working' : 'ready';
+}
+
+/** For each task, those that hold it up. What holds a child up from above is the same for its siblings, and is read once. */
+async function holdUpsIn(session: Session, { rows, children }: Kin): Promise<(row: TaskRow) => string[]> {
+  const fromAbove = new Map<string | null, string[]>();
+  for (const [parent, siblings] of children) {
+    const open = parent === null ? undefined : siblings.find(({ status }) => status === 'open');
+    const record = open && (await recordIfSound(session, open.id));
+    if (record) fromAbove.set(parent, await waitingOn(session, { ...record, blocked_by: [] }));
+  }
+  const blockersOf = blockersIn(rows);
+  return (row) => [...blockersOf(row), ...(fromAbove.get(row.parent_id) ?? [])];
 }
 
 /** The index does not hold these, so they are read only for the rows that are shown. */
@@ -47,7 +60,7 @@ export default operation({
   async run(session, { state: wanted, search = '', workflow, label, parent, offset = 0, limit = 50 }) {
     const kin = await kinOf(session);
     const claims = new Map((await session.store.claims()).filter(isLive).map((claim) => [claim.task_id, claim]));
-    const blockersOf = blockersIn(kin.rows);
+    const blockersOf = await holdUpsIn(session, kin);
     const words = search.normalize().toLowerCase().split(/\s+/).filter(Boolean);
     const textOf = ({ id, title, labels }: TaskRow) =>
       [id, title, ...labels, claims.get(id)?.by].join(' ').normalize().toLowerCase();
