@@ -1,4 +1,5 @@
 import type { OwlError } from '../../errors.js';
+import type { Card } from '../../machine/card.js';
 import type { decisions, views } from '../views.js';
 
 export type Views = typeof views;
@@ -40,6 +41,6 @@ export function read<Name extends keyof Views>(name: Name, input: InputOf<Name>)
 export function decide(
   name: keyof typeof decisions,
   input: { task: string; step: string; seen: string; reason?: string },
-): Promise<Answer<{ action: { why: string } }>> {
+): Promise<Answer<{ action: Card }>> {
   return request(name, { method: 'POST', body: JSON.stringify(input) });
 }

@@ -1,4 +1,5 @@
 import { useContext, useRef, useState } from 'preact/hooks';
+import type { Card } from '../../machine/card.js';
 import type { Choice } from '../../operations/oversight/matter.js';
 import { decide, type Fault } from './api.js';
 import { Live } from './live.js';
@@ -18,7 +19,7 @@ const TERMS: Record<Choice, { label: string; done: string; effect: string; needs
 
 export interface Outcome {
   done?: string;
-  then?: string;
+  then?: Card;
   fault?: Fault;
 }
 
@@ -45,7 +46,7 @@ export function Decision({ target, choices, fault, onStale, onOutcome }: Props) 
     setBusy(choice);
     const { data, fault: refusal } = await decide(choice, { ...target, reason });
     setBusy(undefined);
-    onOutcome({ fault: refusal, done: data && TERMS[choice].done, then: data?.action.why });
+    onOutcome({ fault: refusal, done: data && TERMS[choice].done, then: data?.action });
   }
 
   if (!decides) return <Notice tone="active">This board belongs to an unattended run, so it cannot decide.</Notice>;

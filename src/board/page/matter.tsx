@@ -1,4 +1,4 @@
-import { useRef, useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import type { View } from './api.js';
 import { Artifact } from './artifact.js';
 import { Decision, type Outcome } from './decision.js';
@@ -93,6 +93,9 @@ export function Matter({ task, step, next }: { task: string; step: string; next?
   const [, redraw] = useState({});
   if (latest && (!held.current?.waiting || !latest.waiting || held.current.seen === latest.seen)) held.current = latest;
   const shown = held.current;
+  const article = useRef<HTMLElement>(null);
+  // The keyboard need not pass through the rest of the inbox to reach the decision.
+  useEffect(() => article.current?.focus({ preventScroll: true }), [shown?.seen]);
   if (!shown || !latest) return <Pending fault={fault} />;
 
   const { waiting, status } = shown;
@@ -103,7 +106,7 @@ export function Matter({ task, step, next }: { task: string; step: string; next?
     scrollTo(0, 0);
   };
   return (
-    <article class="matter">
+    <article class="matter" ref={article} tabIndex={-1}>
       <a class="back" href={linkTo(['inbox'])}>
         ← Inbox
       </a>
@@ -144,7 +147,12 @@ export function Matter({ task, step, next }: { task: string; step: string; next?
           {outcome?.fault && <Problem fault={outcome.fault} />}
           <Notice tone={outcome?.done ? 'done' : 'active'}>
             <strong>{outcome?.done ?? 'This step does not wait for you any more.'}</strong>
-            {outcome?.then && <p>{outcome.then}</p>}
+            {outcome?.then && (
+              <p>
+                {outcome.then.step_id && `Next is ${outcome.then.step_id}. `}
+                <Message text={outcome.then.why} />
+              </p>
+            )}
           </Notice>
           <p class="buttons">
             {latest.waiting && latest !== outcome?.before && (
