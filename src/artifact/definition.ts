@@ -60,7 +60,9 @@ function checkValue(definition: ArtifactTypeDefinition, field: string, value: st
 
 function checkCompletionValues(definition: ArtifactTypeDefinition): Finding[] {
   return Object.entries(definition.validation?.completion_front_matter ?? {}).flatMap(([field, value]) =>
-    checkValue(definition, field, String(value), ['validation', 'completion_front_matter', field]),
+    [value]
+      .flat()
+      .flatMap((one) => checkValue(definition, field, String(one), ['validation', 'completion_front_matter', field])),
   );
 }
 

@@ -82,11 +82,12 @@ export function* checkCompletion(
   { validation }: ArtifactTypeDefinition,
 ): Iterable<Violation> {
   for (const [field, wanted] of Object.entries(validation?.completion_front_matter ?? {})) {
-    if (fields[field] === wanted || fields[field] === String(wanted)) continue;
+    const allowed = [wanted].flat();
+    if (allowed.some((value) => fields[field] === value || fields[field] === String(value))) continue;
     yield violation('completion_requirement', lineOf(yaml, [field]), {
       field,
-      description: `The step is complete only when "${field}" is ${String(wanted)}.`,
-      fix: `Once that is true, set ${field}: ${String(wanted)} in the front matter.`,
+      description: `The step is complete only when "${field}" is ${allowed.join(' or ')}.`,
+      fix: `Once that is true, set ${field}: ${String(allowed[0])} in the front matter.`,
     });
   }
 }

@@ -99,7 +99,7 @@ export function describeRules(type: ArtifactType): string[] {
     list('Optional keys', fields.filter(({ required }) => !required).map(describeField)),
     list(
       'To complete',
-      completion.map(([key, value]) => `${key}=${String(value)}`),
+      completion.map(([key, value]) => `${key}=${[value].flat().join('|')}`),
     ),
     list('Fill', requiredSections(type)),
     ...patternRules(definition).flatMap((rule) => (rule.level === 'error' ? [describePattern(rule)] : [])),
@@ -107,7 +107,7 @@ export function describeRules(type: ArtifactType): string[] {
     validation.require_when_then ? 'Each Scenario needs WHEN and THEN lines.' : '',
     validation.forbid_empty_sections ? 'No empty sections.' : '',
     list('Never write', forbiddenMarkers(definition)),
-    ...coverageRules(definition).flatMap((rule) => [describeCoverage(rule), ...describeConsequences(rule)]),
+    ...new Set(coverageRules(definition).flatMap((rule) => [describeCoverage(rule), ...describeConsequences(rule)])),
   ].filter(Boolean);
 }
 

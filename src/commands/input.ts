@@ -40,13 +40,16 @@ export async function readInput(id: string, spec: CommandSpec, operation: Operat
   const refuse = (message: string) =>
     new OwlError('invalid_arguments', message, { fix: `owl ${usageOf(id, spec, operation)}. More: owl ${id} --help` });
   const syntax = syntaxOf(spec, operation);
-  const parsed = await parse(argv, syntax).catch((error: unknown) => {
+  // A query needs no quotes.
+  const isQuery = spec.args?.at(-1) === 'query';
+  const parsed = await parse(argv, { ...syntax, strict: !isQuery }).catch((error: unknown) => {
     throw refuse(explain(error, Object.keys(syntax.flags)));
   });
   const flags = parsed.flags as Record<string, unknown>;
   const input = Object.fromEntries(Object.keys(operation.input).map((name) => [name, flags[flagName(name)]]));
 
-  const words = Object.values(parsed.args as Record<string, string | undefined>).filter((word) => word !== undefined);
+  const typed = Object.values(parsed.args as Record<string, string | undefined>).filter((word) => word !== undefined);
+  const words = isQuery && typed.length ? [parsed.argv.join(' ')] : typed;
   const slots = (spec.args ?? []).filter((name) => input[name] === undefined);
   const needed = slots.filter((name) => operation.input[name]?.required);
   // `owl approve brief` leaves out the task, not the step.

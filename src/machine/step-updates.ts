@@ -39,10 +39,12 @@ export function enter({ context }: Moment, { step, status }: Of & { status: Step
 export function start({ context, event }: Moment<EventOf<'step.started'>>, { step }: Of): Context {
   const record = recordOf(context, step);
   const first = record.begun ? {} : { begun: true, baseline: event.tree, alongside: undefined };
-  return withRecord(event.rebased ? { ...context, base: event.tree } : context, step, {
-    ...first,
-    variant: event.variant ?? record.variant,
-  });
+  const next = {
+    ...context,
+    checks: { ...event.checks, ...context.checks },
+    ...(event.rebased && { base: event.tree }),
+  };
+  return withRecord(next, step, { ...first, variant: event.variant ?? record.variant });
 }
 
 interface Skipping extends Of {

@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { project, refusal } from '../support/project.js';
+import { samples } from '../support/samples.js';
 
 it('still refuses a write out of scope after the step is started', async () => {
   const p = await project();
@@ -42,4 +43,24 @@ it("takes no notice of Owl's own files being installed during a step that may wr
   await p.api.startStep({ task });
   await p.api.init({ agent: ['opencode'] });
   expect((await p.api.completeStep({ task, step: 'read' })).step.status).toBe('done');
+});
+
+it('does not finish implement on a verification that says it failed', async () => {
+  const p = await project();
+  const task = (await p.api.createTask({ title: 'Honest' })).task.id;
+  await p.drive(task, { until: 'implement' });
+  await p.artifact(task, 'verification', samples.verification.replace('passed', 'failed'));
+  const { details } = await refusal(p.api.completeStep({ task, step: 'implement' }));
+  expect(details.violations).toMatchObject([{ type: 'completion_requirement', field: 'status' }]);
+});
+
+it('commits a file that an abandoned task once changed', async () => {
+  const p = await project();
+  const steps = [{ id: 'build' }, { id: 'commit', action: 'commit' }];
+  const old = await p.task(steps);
+  await p.drive(old, { until: 'commit', work: { build: () => p.write('README.md', 'One\n') } });
+  await p.api.abandonTask({ task: old });
+  p.commitAll();
+  await p.drive(await p.task(steps), { work: { build: () => p.write('README.md', 'Two\n') } });
+  expect(p.git('show', 'HEAD:README.md')).toBe('Two');
 });

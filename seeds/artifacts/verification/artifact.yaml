@@ -12,3 +12,4 @@ front_matter:
     partial_reason: { type: string }
 validation:
   required_sections: [Summary, Commands, Outcomes]
+  completion_front_matter: { status: [passed, partial] }

@@ -58,7 +58,7 @@ function stepText({
           .map(([name, value]) => `${name}=${value}`)
           .join(', ')}`,
       workdir && `Work in ${workdir}`,
-      uses?.skill && `Use the skill ${uses.skill}.`,
+      uses?.skill && `Use the skill ${uses.skill}: ${uses.path ?? ''}`,
       step.writes?.includes('**') === false &&
         (step.writes.length ? `You may change only: ${step.writes.join(', ')}` : 'Change no file of the project.'),
       step.protect && `You may not change: ${step.protect.join(', ')}`,

@@ -48,7 +48,13 @@ export function performedText({
   reason,
 }: Performed): string {
   return lines(
-    results?.length && columns(results.map(({ action, target_path }) => [action.replaceAll('_', ' '), target_path])),
+    results?.length &&
+      columns(
+        results.map(({ action, target_path }) => [
+          action.startsWith('skipped') ? 'nothing to publish as' : action,
+          target_path,
+        ]),
+      ),
     archived_to && `Archived to ${archived_to}`,
     commit_sha && files && `Committed ${count(files, 'file')} as ${commit_sha.slice(0, 10)}.`,
     left_out?.map((left) => `Left out ${left.path}: ${left.reason}.`),

@@ -3,12 +3,17 @@ import { askGit, branchOf } from '../../system/git.js';
 import { outputHashes } from '../engine/artifact-files.js';
 import type { Task } from '../engine/task.js';
 import { workingTreeOf } from '../engine/workspace.js';
+import { portable } from '../../project/containment.js';
+import { installedPaths } from '../../project/installed.js';
 
 async function checkoutOf({ session, record }: Task): Promise<Partial<Known>> {
   const tree = await workingTreeOf(session, record);
   if (!tree) return {};
   const [now, head, branch] = await Promise.all([tree.snapshot(), tree.head(), branchOf(tree.repository.folder)]);
-  return { branch, commit: now?.head, tree: now?.hash, changed_files: now && (await tree.changed(head, now)) };
+  const { project } = session;
+  const installed = new Set(installedPaths(project).map((path) => portable(project.root, path)));
+  const changed_files = now && (await tree.changed(head, now)).filter((path) => !installed.has(path));
+  return { branch, commit: now?.head, tree: now?.hash, changed_files };
 }
 
 /** What the engine knows of a task and its checkout at this moment. */

@@ -36,8 +36,8 @@ export async function pathsOfOthers(task: Task, tree: WorkingTree, now: Tree): P
   const { session } = task;
   const family = new Set([task, ...task.descendants()].map(({ id }) => id));
   const owners = new Map<string, Owner>();
-  for (const { id, coding, closed, status, archived_at } of (await session.store.list()).rows) {
-    const unfinished = !closed && status !== 'done';
+  for (const { id, coding, status, archived_at } of (await session.store.list()).rows) {
+    const unfinished = status === 'open';
     const overlaps = (end: string | null) => unfinished || end === null || end >= task.record.created_at;
     const record = coding && !family.has(id) && overlaps(archived_at) && (await recordIfSound(session, id));
     const pinned = record && overlaps(record.last_event.at) && (await unlessBroken(pinnedOf(session, record)));

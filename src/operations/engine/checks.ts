@@ -23,6 +23,17 @@ export function unconfiguredChecks(task: Task, step: Step): string[] {
   );
 }
 
+/** The configured checks that the task's workflow names, and that it has not used yet. */
+export function unpinnedChecks({ workflow, context, session }: Task): Record<string, string[]> | undefined {
+  const named = [...workflow.steps.values()].flatMap(({ gates }) =>
+    gates.map((gate) => gate.kind === 'command' && gate.check),
+  );
+  const unpinned = Object.entries(session.project.config.settings.checks).filter(
+    ([name]) => named.includes(name) && !context.checks[name],
+  );
+  return unpinned.length ? Object.fromEntries(unpinned) : undefined;
+}
+
 /** The step's checks whose argv in the config is no longer the one that the task keeps. */
 export function changedChecks(task: Task, step: Step): Record<string, string[]> | undefined {
   const configured = task.session.project.config.settings.checks;

@@ -10,6 +10,7 @@ import { isWork, nextCard } from './next-card.js';
 import type { Task } from './task.js';
 import { waitingOn } from './waiting.js';
 import { OwlError } from '../../errors.js';
+import { unpinnedChecks } from './checks.js';
 
 export async function startStep(opened: Task, step: Step, variant?: string): Promise<Changed> {
   const { session } = opened;
@@ -26,6 +27,7 @@ export async function startStep(opened: Task, step: Step, variant?: string): Pro
       step: step.id,
       variant,
       rebased,
+      checks: session.options.via === 'run' ? unpinnedChecks(task) : undefined,
       ...facts,
       uses: step.uses.length ? { skill, missing } : undefined,
     });

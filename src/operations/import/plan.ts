@@ -47,7 +47,7 @@ function remarkOnShipped(conversion: Conversion, converted: Definitions['convert
   ];
   if (replaced.length)
     conversion.remarkOn('.owl')(
-      `Your prompts and templates are kept. \`owl upgrade --force\` or \`owl init --force\` would back up these and replace them with Owl's own: ${replaced.join(', ')}.`,
+      `Your prompts and templates are kept. \`owl upgrade --force\` or \`owl init --force\` would back up these and replace them with Owl's own, whose gates differ and have no approval of plans: ${replaced.join(', ')}.`,
     );
 }
 

@@ -6,7 +6,7 @@ import { openProject, readConfigText } from '../../project/project.js';
 import { FilesystemStore } from '../../store/filesystem/filesystem-store.js';
 import type { Problem } from '../../workflow/problem.js';
 import { parseYaml } from '../../workflow/yaml.js';
-import { invalid, operation } from '../operation.js';
+import { invalid, operation, requirePerson } from '../operation.js';
 import { checkConfigReferences, keyPath, valueAt } from './config-keys.js';
 import { refuseHidingTasks, refuseTakingOver } from './role-changes.js';
 
@@ -62,7 +62,10 @@ export default operation({
       about: 'Text, a number, true or false, or a JSON list. null removes the setting.',
     },
   },
-  async run({ root }, { key, value }) {
+  async run(session, { key, value }) {
+    // The settings hold the checks that an agent must pass.
+    requirePerson(session);
+    const { root } = session;
     const path = keyPath(key);
     const file = configPath(root);
     const before = attempt(() => openProject(root));

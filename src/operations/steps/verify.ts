@@ -51,6 +51,7 @@ export default operation({
         class: gateClasses[gate.kind],
         gate: describeGate(gate),
         ...(evidence[position] ?? { result: null }),
+        at: undefined,
       })),
       unwritten: artifacts.filter(({ exists, valid }) => !exists && !valid).map(({ key }) => key),
       unchecked: uncheckedOf(opened, step),

@@ -52,8 +52,8 @@ export function isSearched(area: number, name: string, isFolder: boolean): boole
 /** A task's title is that of its record. Binaries and secrets have no text. */
 export function textOf(path: string, area: number): { title: string; body: string } {
   if (area === Area.task && basename(path) === RECORD_FILE) {
-    const title: unknown = parseRecord(path)?.title;
-    return { title: typeof title === 'string' ? title : '', body: '' };
+    const { title, id }: { title?: unknown; id?: unknown } = parseRecord(path) ?? {};
+    return { title: typeof title === 'string' ? title : '', body: typeof id === 'string' ? id : '' };
   }
   checkSize(path, statSync(path).size, limits.artifactBytes);
   const body = looksSecret(path) ? undefined : readFileSync(path, 'utf8').replace(/^\uFEFF/, '');
