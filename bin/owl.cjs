@@ -5,13 +5,15 @@ const fs = require('node:fs');
 const path = require('node:path');
 const vm = require('node:vm');
 
-const filename = path.join(__dirname, '..', 'dist', 'cli.cjs');
-// The bundle is ASCII, and its first line is a comment that names the build and the commands.
-const source = fs.readFileSync(filename, 'latin1');
-const [build, ...commands] = source.slice(2, source.indexOf('\n')).split(',');
+const dist = path.join(__dirname, '..', 'dist');
+/** @type {{ build: string, commands: string[], everyday: string[] }} */
+const { build, commands, everyday } = JSON.parse(fs.readFileSync(path.join(dist, 'cli.json'), 'utf8'));
 const argv = process.argv.slice(2);
-const command =
-  commands.find((words) => words.split('.').every((word, position) => word === argv[position])) ?? 'other';
+const named = commands.find((words) => words.split('.').every((word, position) => word === argv[position]));
+const command = named && !argv.includes('--help') && !argv.includes('-h') ? named : 'other';
+const filename = path.join(dist, `cli.${everyday.includes(command) ? command : 'all'}.cjs`);
+// The scripts are ASCII.
+const source = fs.readFileSync(filename, 'latin1');
 
 const { XDG_CACHE_HOME, LOCALAPPDATA, HOME } = process.env;
 const home = XDG_CACHE_HOME || LOCALAPPDATA || (HOME && path.join(HOME, '.cache'));

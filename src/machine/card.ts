@@ -146,8 +146,3 @@ function advise(
     : `A person decides: ${question}`;
   return { kind: 'await_approval', why, command: `owl approve ${target}` };
 }
-
-/** Names the gate where a step has several that wait for an answer, so that a repeat cannot answer the next. */
-export function gateFlag({ gates }: Step, position: number): string {
-  return gates.filter(({ kind }) => kind === 'judge' || kind === 'approve').length > 1 ? ` --gate ${position}` : '';
-}

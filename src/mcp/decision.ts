@@ -51,7 +51,7 @@ export async function decide(op: string, input: Record<string, unknown>, options
   const reasonFlag = proposal.reason
     ? ` ${showArgv(['--reason', proposal.reason])}`
     : takesReason(proposed)?.required && ' --reason <why>';
-  const command = `owl ${words} ${task} ${step}${proposed === 'approve' ? shown.gateFlag : ''}${reasonFlag ?? ''}`;
+  const command = `owl ${words} ${task} ${step}${reasonFlag ?? ''}`;
   const undecided = (why: string) =>
     new OwlError('human_required', `${why} Nothing was changed.`, {
       fix: `Stop, and tell the user that a person runs: ${command}`,

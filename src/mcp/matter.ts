@@ -1,5 +1,4 @@
-import { gateFlag, stepCards } from '../machine/card.js';
-import { pendingGate } from '../machine/assessment.js';
+import { stepCards } from '../machine/card.js';
 import { fingerprintOf } from '../operations/decisions/seen.js';
 import { answerFacts } from '../operations/engine/answer.js';
 import { driftedArtifacts, outputHashes, pathOf } from '../operations/engine/artifact-files.js';
@@ -32,7 +31,7 @@ function entry(label: string, value: string | string[] | undefined): string[] {
 function refuseInAdvance(opened: Task, named: Step, decision: string): void {
   const facts = { step: named.id, tree: opened.tree, artifacts: outputHashes(opened, named) };
   const requests = {
-    approve: { type: 'step.approved', ...answerFacts(opened, named, 'approve', undefined) },
+    approve: { type: 'step.approved', ...answerFacts(opened, named, 'approve') },
     reject: { type: 'step.rejected', reason: 'To be given.', ...facts },
     retry: { type: 'step.retried', ...facts },
   } as const;
@@ -53,7 +52,7 @@ export const matter = operation({
     const opened = await openTask(session, input.task, { step: input.step });
     const named = opened.step(input.step);
     const seen = fingerprintOf(opened, named);
-    const { id, record, workflow, snapshot, context } = opened;
+    const { id, record, workflow, snapshot } = opened;
     const { failure, doubt, commit } = opened.recordOf(named);
     const cards = stepCards(id, workflow, snapshot, await circumstancesOf(opened));
     const why = cards.find(({ step_id }) => step_id === named.id)?.why;
@@ -79,12 +78,6 @@ export const matter = operation({
       ...entry(`The agent proposes "${input.decision}", with a reason that yours would replace`, input.reason),
     ].join('\n');
     refuseInAdvance(opened, named, input.decision);
-    return {
-      task: id,
-      step: named.id,
-      gateFlag: gateFlag(named, pendingGate({ step: named.id, gates: named.gates }, context) ?? 0),
-      account,
-      seen,
-    };
+    return { task: id, step: named.id, account, seen };
   },
 });

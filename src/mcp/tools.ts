@@ -92,7 +92,6 @@ export const tools: Tool[] = [
       confidence: 'low goes to a person',
       reviewed: 'What you examined',
       finding: 'Defects: where, what, why',
-      gate: '',
       next: '',
     },
     reachesOut: true,

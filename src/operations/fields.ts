@@ -9,11 +9,6 @@ export const step = { type: 'string', required: true, about: "A step's id." } as
 export const cardStep = { type: 'string', about: "A step's id. The default is the step on the card." } as const;
 export const artifact = { type: 'string', required: true, about: "An artifact's key, such as brief." } as const;
 export const next = { type: 'boolean', about: 'Also start the next step, and return its bundle.' } as const;
-export const gate = {
-  type: 'integer',
-  min: 0,
-  about: "The gate's position, where the step has several that wait for an answer.",
-} as const;
 export const page = {
   limit: { type: 'integer', min: 0, about: 'How many to return. The default is 50.' },
   all: { type: 'boolean', about: 'Return them all.' },

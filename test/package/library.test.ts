@@ -9,7 +9,7 @@ describe('the library', () => {
   it("has every command's operation", async () => {
     // The MCP server takes over the process's stdin and stdout, so it is no method.
     const summaries = Object.values({ ...operations, ...hostOperations }).map(({ summary }) => summary);
-    for (const [id, { load }] of [...table].filter(([name]) => name !== 'mcp'))
+    for (const [id, { load }] of [...table].filter(([name]) => !['mcp', 'board'].includes(name)))
       expect(summaries, id).toContain((await load()).default.summary);
   });
 

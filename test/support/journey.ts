@@ -15,7 +15,7 @@ export const prose = (...names) => Object.fromEntries(names.map((name) => [name,
 export const source = (expression) => `exports.add = (a, b) => ${expression};\n`;
 export const expects = (call, value) => `require('assert').equal(require('../src/sum.js').${call}, ${value});\n`;
 
-export class Journey {
+class Journey {
   constructor(
     readonly app,
     readonly id,

@@ -77,10 +77,19 @@ export function modelOf(workflow: Workflow, domains: Domains) {
   return { logic, options: { events, serializeState }, cutShort, untried };
 }
 
+interface Reached {
+  state: { context: Snapshot | undefined };
+}
+
 /** The states that the compiled machine can reach, the nearest first. */
 export function explore(workflow: Workflow, domains: Domains): State[] {
   const { logic, options, cutShort, untried } = modelOf(workflow, domains);
-  const nodes = Object.entries(getAdjacencyMap(logic, options));
+  const nodes = Object.entries(
+    getAdjacencyMap(logic, options) as Record<
+      string,
+      Reached & { transitions: Record<string, Reached & { event: Move }> }
+    >,
+  );
   const states = new Map(
     nodes.map(([key, { state }]): [string, State] => [
       key,
@@ -89,9 +98,7 @@ export function explore(workflow: Workflow, domains: Domains): State[] {
   );
   for (const [key, { transitions }] of nodes) {
     const from = states.get(key);
-    for (const { event: move, state } of Object.values(
-      transitions as Record<string, { event: Move; state: { context: Snapshot | undefined } }>,
-    )) {
+    for (const { event: move, state } of Object.values(transitions)) {
       const to = states.get(options.serializeState(state));
       if (!from || !to || !state.context || untried.has(move)) continue;
       const edge = { from, move, to, snapshot: state.context };

@@ -1,17 +1,15 @@
-import { join } from 'node:path';
 import { pendingGate } from '../../machine/assessment.js';
 import type { Tree } from '../../machine/state.js';
-import { looksSecret, withoutSecrets } from '../../system/secrets.js';
 import { describeGate } from '../../workflow/gate.js';
 import type { Step } from '../../workflow/workflow.js';
 import { pathOf, readArtifact } from './artifact-files.js';
 import { inputKeys } from './bundle.js';
 import type { Task } from './task.js';
 import { workingTreeOf } from './workspace.js';
+import { diffBetween } from './diff.js';
 
 const DIFF_BYTES = 100_000;
 const BODY_LENGTH = 30_000;
-const FILES = 500;
 
 const INSTRUCTIONS = `Judge whether the work meets the criteria. You did not do it, and you change nothing.
 Read the artifacts and the diff, and open the files around them. A claim in an artifact is something to check, not evidence.
@@ -23,17 +21,7 @@ export async function diffOf(task: Task, to: Tree | undefined) {
   const from = task.context.base;
   const tree = from && to && (await workingTreeOf(task.session, task.record));
   if (!tree) return { files: [], total_files: 0, patch: '', truncated: false, unchecked: 'The project is not in git.' };
-  const files = await tree.changed(from, to);
-  const withheld = files.filter((path) => looksSecret(join(tree.repository.folder, path)));
-  const patch = await tree.patch(from, to, withheld, DIFF_BYTES);
-  const truncated = Buffer.byteLength(patch) >= DIFF_BYTES;
-  return {
-    files: files.slice(0, FILES),
-    total_files: files.length,
-    patch: withoutSecrets(patch).slice(0, DIFF_BYTES),
-    truncated,
-    ...(withheld.length > 0 && { withheld }),
-  };
+  return { ...(await diffBetween(tree, from, to, DIFF_BYTES)), unchecked: undefined };
 }
 
 /** What a judge is given. It has no prompt, report or earlier failure: nothing of the builder's own account. */

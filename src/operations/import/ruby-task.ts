@@ -41,7 +41,7 @@ export interface RubyTask extends Place {
 export const holdsRubyTask = ({ folder }: Pick<Place, 'folder'>): boolean =>
   existsSync(join(folder, RECORD_FILE)) && !existsSync(join(folder, LOG_FILE));
 
-export const isSettled = ({ status }: RubyStep): boolean => status === 'done' || status === 'skipped';
+const isSettled = ({ status }: RubyStep): boolean => status === 'done' || status === 'skipped';
 
 function stepOf(entry: unknown, remark: Remark): RubyStep {
   const { status: given, skip_reason, content_sha, ...definition } = isMap(entry) ? entry : ({ id: entry } as Loose);

@@ -23,7 +23,7 @@ export type Choice = 'approve' | 'reject' | 'retry' | 'waive' | 'accept';
 function choicesOf(opened: Task, named: Step): { choices: Choice[]; obstacle?: string } {
   if (opened.statusOf(named) === 'stopped')
     return { choices: opened.recordOf(named).failure?.gate === undefined ? ['retry'] : ['retry', 'waive'] };
-  const objection = opened.objection({ type: 'step.approved', ...answerFacts(opened, named, 'approve', undefined) });
+  const objection = opened.objection({ type: 'step.approved', ...answerFacts(opened, named, 'approve') });
   if (!objection) return { choices: ['approve', 'reject'] };
   return {
     choices: objection.guard === 'workUnchanged' ? ['accept', 'reject'] : ['reject'],

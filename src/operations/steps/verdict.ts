@@ -2,7 +2,7 @@ import { hashText } from '../../hash.js';
 import { finishStep } from '../engine/action.js';
 import { answerFacts } from '../engine/answer.js';
 import { openTask, sendTo } from '../engine/change.js';
-import { gate, next, step, task } from '../fields.js';
+import { next, step, task } from '../fields.js';
 import { invalid, operation } from '../operation.js';
 
 const filled = (texts: string[] = []) => texts.map((text) => text.trim()).filter(Boolean);
@@ -23,7 +23,6 @@ export default operation({
     reviewed: { type: 'strings', required: true, about: 'A file or matter that was examined.' },
     finding: { type: 'strings', about: 'A defect: where, what and why. A failing verdict needs one.' },
     confidence: { type: 'string', required: true, choices: ['high', 'medium', 'low'], about: 'How sure the judge is.' },
-    gate,
     next,
   },
   async run(session, { verdict, confidence, ...input }) {
@@ -35,7 +34,7 @@ export default operation({
     const opened = await openTask(session, input.task);
     const named = opened.step(input.step);
     const signature = hashText(findings.toSorted().join('\n'));
-    const facts = answerFacts(opened, named, 'judge', input.gate);
+    const facts = answerFacts(opened, named, 'judge');
     return finishStep(
       await sendTo(opened, { type: 'step.judged', verdict, confidence, reviewed, findings, signature, ...facts }),
       named,
