@@ -1,6 +1,6 @@
 // The CLI as scripts with their dependencies inside, so that V8 can cache all of each. `bin/owl.cjs` starts them.
 import { createHash } from 'node:crypto';
-import { writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { build, type Plugin } from 'esbuild';
 import { table } from '../src/commands/table.js';
 import { startUpPlugins } from './start-up.js';
@@ -33,8 +33,10 @@ function only(id: string): Plugin {
   };
 }
 
+const bundled = new Set<string | undefined>();
+
 async function bundle(name: string, plugins: Plugin[]): Promise<string> {
-  const { outputFiles } = await build({
+  const { outputFiles, metafile } = await build({
     entryPoints: ['src/commands/main.ts'],
     bundle: true,
     platform: 'node',
@@ -48,7 +50,10 @@ async function bundle(name: string, plugins: Plugin[]): Promise<string> {
     plugins: [...plugins, ...startUpPlugins],
     logLevel: 'warning',
     write: false,
+    metafile: true,
   });
+  for (const input of Object.keys(metafile.inputs))
+    bundled.add(/^(?!lazy:).*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0]);
   const code = (outputFiles[0]?.text ?? '').replace(
     /[^\0-\x7f]/g,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
@@ -69,3 +74,12 @@ writeFileSync(
     everyday: EVERYDAY.map(nameOf),
   }),
 );
+
+// The licences of the packages ask that their notices go with each copy.
+const notices = [...bundled, 'node_modules/preact'].sort().flatMap((folder) => {
+  const licence = folder && readdirSync(folder).find((file) => /^licen[sc]e/i.test(file));
+  return licence
+    ? [`${folder.replace(/.*node_modules\//, '')}\n\n${readFileSync(`${folder}/${licence}`, 'utf8')}`]
+    : [];
+});
+writeFileSync('dist/NOTICES.txt', notices.join('\n\n'));

@@ -56,8 +56,8 @@ function untouchedHostFiles(project: Project): string[] {
 export function installedPaths(project: Project): string[] {
   if (project.config.settings.private) return [];
   const { control, docs } = project.roles;
-  const own = ['config.yaml', 'workflows.yaml', 'artifacts.yaml', 'workflows', 'artifacts', 'overlays'].map((name) =>
-    join(control, name),
+  const own = ['config.yaml', 'workflows.yaml', 'artifacts.yaml', 'workflows', 'artifacts', 'overlays', 'schemas'].map(
+    (name) => join(control, name),
   );
   const rules = gitRules(project)
     .map(([path]) => path)

@@ -1,6 +1,6 @@
 import { command } from '../command.js';
 import { changesText } from '../text/installation.js';
-import { columns, lines, paragraphs, section } from '../text/layout.js';
+import { columns, lines, more, paragraphs, section } from '../text/layout.js';
 
 const valid = ({ source_path }: { source_path: string }) => `${source_path} is valid.`;
 const saved = ({ path }: { path: string }) => `Wrote and registered ${path}`;
@@ -8,7 +8,7 @@ const saved = ({ path }: { path: string }) => `Wrote and registered ${path}`;
 export const definitionCommands = {
   'workflow list': command(() => import('../../operations/definitions/workflow-list.js'), {
     examples: ['owl workflow list', 'owl workflow list --all --json'],
-    text: ({ workflows }) =>
+    text: ({ workflows, total }) =>
       lines(
         columns(
           workflows.map((entry) => [
@@ -17,6 +17,7 @@ export const definitionCommands = {
             entry.error ?? entry.use_when ?? entry.description ?? entry.title,
           ]),
         ) || 'No workflows.',
+        more(workflows.length, total),
         workflows.some(({ installed }) => !installed) && 'Install one with: owl workflow add <id>',
       ),
   }),

@@ -5,6 +5,7 @@ import { isEnabled, Registry, shippedWorkflows } from '../../project/registry.js
 import { rejectProblems } from '../../workflow/problem.js';
 import { readWorkflow } from '../../workflow/read.js';
 import { operation } from '../operation.js';
+import { page, pageOf } from '../fields.js';
 
 function readShipped(id: string) {
   const path = shippedPath(`machines/${id}/workflow.yaml`);
@@ -35,12 +36,13 @@ export default operation({
   summary: 'List the workflows that new tasks can use.',
   access: 'reads',
   input: {
+    limit: page.limit,
     all: {
       type: 'boolean',
       about: 'Also list those that are not enabled, and those that Owl ships and `workflow add` installs.',
     },
   },
-  async run({ project }, { all }) {
+  async run({ project }, { all, limit }) {
     const registry = new Registry(project, 'workflows');
     const workflows = [...new Set([...registry.entries.keys(), ...(all ? shippedWorkflows() : [])])]
       .map((id) => ({ id, entry: registry.entries.get(id) }))
@@ -54,6 +56,6 @@ export default operation({
       }))
       .filter(({ enabled }) => enabled || all)
       .map((entry) => ({ ...entry, ...describe(registry, entry.id) }));
-    return { workflows, total: workflows.length };
+    return { workflows: pageOf(workflows, { limit, all: all && limit === undefined }), total: workflows.length };
   },
 });
