@@ -85,7 +85,7 @@ interface Reached {
 export function explore(workflow: Workflow, domains: Domains): State[] {
   const { logic, options, cutShort, untried } = modelOf(workflow, domains);
   const nodes = Object.entries(
-    getAdjacencyMap(logic, options) as Record<
+    getAdjacencyMap(logic, options) as unknown as Record<
       string,
       Reached & { transitions: Record<string, Reached & { event: Move }> }
     >,
