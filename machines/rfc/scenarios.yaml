@@ -29,7 +29,7 @@ scenarios:
       - { complete: revise_rfc }
       - { judge: revise_rfc, verdict: unsure }
       - { approve: revise_rfc }
-    expect: { revise_rfc: awaiting_approval }
+    expect: { revise_rfc: done }
 
   - name: A judge's third refusal of the answers stops the step
     events:
