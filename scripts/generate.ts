@@ -5,6 +5,8 @@ import { Ajv } from 'ajv';
 import standalone from 'ajv/dist/standalone/index.js';
 import fs from 'fs-extra';
 import { compile, type JSONSchema } from 'json-schema-to-typescript';
+import { parse } from 'yaml';
+import { ajvOptions } from '../src/artifact/ajv-options.js';
 
 const schemas = readdirSync('schemas').map((file) => ({
   name: file.replace('.json', ''),
@@ -48,3 +50,24 @@ export declare const validate: Validator<${schema.title}>;
 `,
   );
 }
+
+// The default workflow's front-matter schemas are compiled too. Each serves until a project edits that schema.
+const readYaml = (path: string) =>
+  parse(readFileSync(path, 'utf8')) as { artifacts?: Record<string, { type: string }>; front_matter?: object };
+const fields = Object.values(readYaml('machines/feature/workflow.yaml').artifacts ?? {}).flatMap(({ type }) => {
+  const schema = readYaml(`seeds/artifacts/${type}/artifact.yaml`).front_matter;
+  return schema ? [[type, schema] as const] : [];
+});
+const shipped = new Ajv({ ...ajvOptions, schemas: Object.fromEntries(fields), code: { source: true, esm: true } });
+fs.outputFileSync(
+  'src/generated/shipped-fields.js',
+  `${standalone.default(shipped, Object.fromEntries(fields.map(([type]) => [type, type])))}
+export const precompiled = { ${fields.map(([type, schema]) => `${JSON.stringify(JSON.stringify(schema))}: ${type}`).join(', ')} };
+`,
+);
+fs.outputFileSync(
+  'src/generated/shipped-fields.d.ts',
+  `import type { ValidateFunction } from 'ajv';
+export declare const precompiled: Record<string, ValidateFunction>;
+`,
+);

@@ -32,8 +32,19 @@ const lazyOclif: Plugin = {
   },
 };
 
+/** The shipped front-matter schemas are compiled by the build, so most commands never construct ajv. */
+const lazyAjv: Plugin = {
+  name: 'lazy-ajv',
+  setup(build) {
+    build.onResolve({ filter: /^ajv$/, namespace: 'file' }, ({ path }) => ({ path, namespace: 'lazy-ajv' }));
+    const contents = `Object.defineProperty(exports, 'Ajv', { enumerable: true, get: () => require('ajv').Ajv });`;
+    build.onLoad({ filter: /./, namespace: 'lazy-ajv' }, () => ({ contents, resolveDir: resolve('.') }));
+  },
+};
+
 export const startUpPlugins: Plugin[] = [
   lazyOclif,
+  lazyAjv,
   // Owl gives gray-matter the `yaml` package as its engine, so its own is dead weight.
   replacing(
     'no-js-yaml',

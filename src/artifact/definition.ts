@@ -5,7 +5,8 @@ import { suggest } from '../nearest.js';
 import { compilePattern } from '../workflow/pattern.js';
 import { showPath, type Finding, type Path } from '../workflow/problem.js';
 import { explainErrors } from '../workflow/schema.js';
-import { ajvOptions, compileFieldSchema } from './field-schema.js';
+import { ajvOptions } from './ajv-options.js';
+import { compileFieldSchema } from './field-schema.js';
 import { coverageRules, fieldRules, patternRules } from './type.js';
 
 /** Finds the faults in a definition that schemas/artifact.json cannot see. */

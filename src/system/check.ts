@@ -64,6 +64,8 @@ export async function runCheck({ argv, cwd, env, timeoutMs, log, onProgress }: C
     const output = stripVTControlCharacters(
       error ?? (head ? `${head.toString()}\n[output left out]\n${end.toString()}` : end.toString()),
     );
+    // Overwriting a file waits for the disk, and making a new one does not.
+    rmSync(log, { force: true });
     writeFileSync(log, output, { mode: 0o600 });
     // Where a long output was cut depends on timing, so only its last lines are signed.
     const signed = head ? output.slice(-HEAD_BYTES).split('\n').slice(1).slice(-200).join('\n') : output;

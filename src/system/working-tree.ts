@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { hashText } from '../hash.js';
 import type { Tree } from '../machine/state.js';
-import { namesIn, readText, replaceFile } from '../project/files.js';
+import { namesIn } from '../project/files.js';
 import type { Repository } from '../project/repository.js';
 import { askGit, git, gitFault, headOf, splitZ, tryGit } from './git.js';
 import { stageTexts, withScratchIndex } from './scratch-index.js';
@@ -67,12 +67,14 @@ export class WorkingTree {
 
   /** Most commands find the tree as the last one left it. Equal indexes have equal trees, which saves starting git again. */
   private async writeUnlessKnown(index: string, env: NodeJS.ProcessEnv): Promise<string | undefined> {
-    const memo = join(this.cache, 'last');
     const key = createHash('sha256').update(this.repository.prefix).update(readFileSync(index)).digest('hex');
-    const [known, tree] = readText(memo)?.split(' ') ?? [];
-    if (known === key && tree) return tree;
+    // The answer is an empty file's name, since replacing a file's contents waits for the disk.
+    const memos = namesIn(this.cache).filter((name) => name.startsWith('last.'));
+    const known = memos.find((name) => name.startsWith(`last.${key}.`))?.split('.')[2];
+    if (known) return known;
     const hash = await this.write(env);
-    replaceFile(memo, `${key} ${hash ?? ''}`);
+    for (const name of memos) rmSync(join(this.cache, name), { force: true });
+    if (hash) writeFileSync(join(this.cache, `last.${key}.${hash}`), '');
     return hash;
   }
 

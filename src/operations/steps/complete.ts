@@ -12,7 +12,13 @@ export default operation({
   async run(session, input) {
     const opened = await openTask(session, input.task, {
       step: input.step,
-      meanwhile: (early) => checkOutputs(early, early.step(input.step)).catch(() => undefined),
+      async meanwhile(early) {
+        await checkOutputs(early, early.step(input.step)).catch(() => undefined);
+        // By now git has found the changes. It is started again to hash them, while the machine is compiled.
+        await new Promise(setImmediate);
+        await new Promise(setImmediate);
+        return early.actor;
+      },
     });
     const named = opened.step(input.step);
     return finishStep(await submitStep(opened, named), named, input.next);
