@@ -5,11 +5,11 @@ import type { AddressInfo } from 'node:net';
 import { createAdaptorServer, type HttpBindings } from '@hono/node-server';
 import { type Context, Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
+import { parseJson } from '../json.js';
 import { OwlError } from '../errors.js';
 import { shippedPath } from '../installation.js';
 import { invalid, invoke, type Operation } from '../operations/operation.js';
 import type { SessionOptions } from '../operations/session.js';
-import { parseJson } from '../store/filesystem/task-files.js';
 import { decisions, views } from './views.js';
 
 const LOOPBACK = '127.0.0.1';

@@ -1,4 +1,4 @@
-import { describeGate, gateClasses } from '../workflow/gate.js';
+import { describeGate, summariseGate } from '../workflow/gate.js';
 import type { Step, Workflow } from '../workflow/workflow.js';
 import { pendingGate } from './assessment.js';
 import { sourcesOf } from './compile-step.js';
@@ -17,7 +17,7 @@ export interface Card {
   model?: string;
   skill: string | null;
   why: string;
-  gates: { class: (typeof gateClasses)[keyof typeof gateClasses]; gate: string }[];
+  gates: ReturnType<typeof summariseGate>[];
   /** The steps that come directly after this one. */
   then: string[];
   command: string | null;
@@ -79,7 +79,7 @@ export function stepCards(task: string, workflow: Workflow, snapshot: Snapshot, 
       session_type: step.session_type,
       model_tier: step.tier,
       skill: step.skill,
-      gates: step.gates.map((gate) => ({ class: gateClasses[gate.kind], gate: describeGate(gate) })),
+      gates: step.gates.map(summariseGate),
       then: step.descendants.filter((id) => workflow.steps.get(id)?.requires.includes(step.id)),
       ...advise(task, step, workflow, snapshot, circumstances),
     }));

@@ -82,6 +82,11 @@ export function describeGate(gate: Gate): string {
   }
 }
 
+/** A gate as every result shows it. */
+export function summariseGate(gate: Gate) {
+  return { class: gateClasses[gate.kind], gate: describeGate(gate) };
+}
+
 /** An argv as a POSIX shell would need it typed. */
 export function showArgv(argv: readonly string[]): string {
   return argv.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`)).join(' ');

@@ -1,10 +1,10 @@
 import fs from 'fs-extra';
+import { parseJson } from '../../json.js';
 import { OwlError } from '../../errors.js';
 import { validate } from '../../generated/manifest-validator.js';
 import type { Manifest } from '../../generated/manifest.js';
 import { shippedPath } from '../../installation.js';
 import { readText } from '../../project/files.js';
-import { parseJson } from '../../store/filesystem/task-files.js';
 
 export function emptyManifest(): Manifest {
   const { version } = fs.readJsonSync(shippedPath('package.json')) as { version: string };

@@ -1,10 +1,10 @@
+import { parseJson } from '../../json.js';
 import { OwlError } from '../../errors.js';
 import { validate } from '../../generated/handoff-validator.js';
 import type { Handoff } from '../../generated/handoff.js';
 import { limits } from '../../limits.js';
 import { inside } from '../../project/containment.js';
 import { namesIn, readText } from '../../project/files.js';
-import { parseJson } from '../../store/filesystem/task-files.js';
 import type { Transaction } from '../../store/store.js';
 import { HANDOFFS } from './handoff-folder.js';
 

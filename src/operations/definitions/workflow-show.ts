@@ -1,6 +1,6 @@
 import { Registry } from '../../project/registry.js';
 import { loadWorkflow } from '../../project/workflows.js';
-import { describeGate, gateClasses } from '../../workflow/gate.js';
+import { summariseGate } from '../../workflow/gate.js';
 import { buildWorkflow } from '../../workflow/workflow.js';
 import { operation } from '../operation.js';
 
@@ -14,7 +14,7 @@ export default operation({
     const steps = [...buildWorkflow(definition).steps.values()].map(
       ({ id, session_type, optional, requires, creates, variants, gates, action }) => ({
         ...{ id, session_type, optional, requires, creates, variants, action },
-        gates: gates.map((gate) => ({ class: gateClasses[gate.kind], gate: describeGate(gate) })),
+        gates: gates.map(summariseGate),
       }),
     );
     return { id: file.id, source_path: file.path, definition, steps };

@@ -15,16 +15,16 @@ export async function circumstancesOf(task: Task): Promise<Circumstances> {
 }
 
 /** A task's own card, whatever its children could do. */
-export async function ownCard(task: Task): Promise<Card> {
-  return cardOf(task.id, task.workflow, task.snapshot, await circumstancesOf(task));
+export async function ownCard(task: Task, known?: Circumstances): Promise<Card> {
+  return cardOf(task.id, task.workflow, task.snapshot, known ?? (await circumstancesOf(task)));
 }
 
 export function promotionCard(id: string): Card {
   return bareCard('dispatch_step', id, "The slice is done. Merge it into its parent's branch.", `owl promote ${id}`);
 }
 
-async function cardInFamily(task: Task): Promise<Card> {
-  const own = await ownCard(task);
+async function cardInFamily(task: Task, known?: Circumstances): Promise<Card> {
+  const own = await ownCard(task, known);
   if (isWork(own) || own.kind === 'done' || !admitsChildren(task.workflow, task.snapshot)) return own;
   const open = new Set(task.children.filter(({ snapshot }) => outwardStatus(snapshot) === 'open').map(({ id }) => id));
   const waiting: Card[] = own.step_id ? [own] : [];
@@ -55,8 +55,8 @@ async function cardInFamily(task: Task): Promise<Card> {
 }
 
 /** The one next action for a task. For a parent that waits, it is a child's. */
-export async function nextCard(task: Task): Promise<Card> {
-  const card = await cardInFamily(task);
+export async function nextCard(task: Task, known?: Circumstances): Promise<Card> {
+  const card = await cardInFamily(task, known);
   const { parent_id } = task.record;
   if (card.kind === 'done' && parent_id && !card.command) return { ...card, command: `owl next ${parent_id}` };
   const model = isWork(card) && card.model_tier ? readTierMap(task.session.env)[card.model_tier] : undefined;

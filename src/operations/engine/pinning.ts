@@ -1,3 +1,4 @@
+import { parseJson } from '../../json.js';
 import type { Pin } from '../../generated/pin.js';
 import { hashText } from '../../hash.js';
 import { limits } from '../../limits.js';
@@ -5,7 +6,6 @@ import { inside } from '../../project/containment.js';
 import { readText, replaceFile } from '../../project/files.js';
 import { ensurePrivateFolder } from '../../project/project.js';
 import type { DefinitionFile } from '../../project/registry.js';
-import { parseJson } from '../../store/filesystem/task-files.js';
 import { pinHash } from '../../store/record.js';
 import type { Session } from '../session.js';
 

@@ -1,3 +1,4 @@
+import { parseJson } from '../../json.js';
 import { OwlError } from '../../errors.js';
 import { validate } from '../../generated/event-validator.js';
 import type { TaskCreated } from '../../generated/event.js';
@@ -7,7 +8,6 @@ import { replay, voidIds, workflowsIn } from '../../machine/replay.js';
 import type { Snapshot } from '../../machine/state.js';
 import { Registry } from '../../project/registry.js';
 import { loadWorkflow } from '../../project/workflows.js';
-import { parseJson } from '../../store/filesystem/task-files.js';
 import { changeOf, type Header, headerAfter, type LoggedEvent, pinHash } from '../../store/record.js';
 import type { Transaction } from '../../store/store.js';
 import { buildWorkflow, type Workflow } from '../../workflow/workflow.js';

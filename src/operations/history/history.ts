@@ -1,11 +1,11 @@
 import { resolve } from 'node:path';
+import { parseJson } from '../../json.js';
 import { OwlError } from '../../errors.js';
 import { validate } from '../../generated/export-validator.js';
 import type { TaskRecord } from '../../generated/task.js';
 import { limits } from '../../limits.js';
 import { workflowsIn } from '../../machine/replay.js';
 import { readText } from '../../project/files.js';
-import { parseJson } from '../../store/filesystem/task-files.js';
 import type { LoggedEvent } from '../../store/record.js';
 import { readWorkflow } from '../../workflow/read.js';
 import { buildWorkflow, type Workflow } from '../../workflow/workflow.js';

@@ -1,7 +1,7 @@
 import { requiredSections } from '../../artifact/type.js';
 import { readText } from '../../project/files.js';
 import { readTierMap } from '../../project/tier-map.js';
-import { describeGate, gateClasses } from '../../workflow/gate.js';
+import { summariseGate } from '../../workflow/gate.js';
 import { readArtifact, typeOf } from '../engine/artifact-files.js';
 import { bundleOf, scopeNotePath } from '../engine/bundle.js';
 import { loadTask } from '../engine/load.js';
@@ -34,7 +34,7 @@ export default operation({
       return { bundle: await (await import('../engine/judge-bundle.js')).judgeBundleOf(loaded, step) };
     const bundle = await bundleOf(loaded, step);
     const type = step.creates[0] === undefined ? undefined : typeOf(loaded, step.creates[0]);
-    const gates = step.gates.map((gate) => ({ class: gateClasses[gate.kind], gate: describeGate(gate) }));
+    const gates = step.gates.map(summariseGate);
     return {
       bundle: {
         ...bundle,

@@ -1,7 +1,7 @@
 import { assess } from '../../machine/assessment.js';
 import { laterGates } from '../../machine/compile-step.js';
 import { firstRefusal } from '../../machine/rules.js';
-import { describeGate, gateClasses } from '../../workflow/gate.js';
+import { summariseGate } from '../../workflow/gate.js';
 import { artifactInvalid } from '../engine/artifact-checks.js';
 import { openTask } from '../engine/change.js';
 import { failureError } from '../engine/failure.js';
@@ -48,8 +48,7 @@ export default operation({
       task_id: opened.id,
       step_id: step.id,
       gates: step.gates.map((gate, position) => ({
-        class: gateClasses[gate.kind],
-        gate: describeGate(gate),
+        ...summariseGate(gate),
         ...(evidence[position] ?? { result: null }),
         at: undefined,
       })),

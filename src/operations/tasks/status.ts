@@ -1,5 +1,5 @@
 import { stepCards } from '../../machine/card.js';
-import { describeGate, gateClasses } from '../../workflow/gate.js';
+import { summariseGate } from '../../workflow/gate.js';
 import type { Step, Workflow } from '../../workflow/workflow.js';
 import { isLive } from '../engine/claims.js';
 import { loadTask } from '../engine/load.js';
@@ -15,8 +15,7 @@ export function stepStates(workflow: Workflow, snapshot: Snapshot) {
 function stepState({ value, context }: Snapshot, step: Step) {
   const { attempts, skip, evidence, failure, note } = recordOf(context, step.id);
   const gates = step.gates.map((gate, position) => ({
-    class: gateClasses[gate.kind],
-    gate: describeGate(gate),
+    ...summariseGate(gate),
     ...(evidence?.[position] ?? { result: failure?.gate === position ? ('failed' as const) : null }),
   }));
   return {
@@ -36,8 +35,9 @@ export default operation({
   async run(session, input) {
     const loaded = await loadTask(session, input.task);
     const { id, summary, workflow, snapshot, context, children } = loaded;
-    const action = await nextCard(loaded);
-    const cards = summary.status === 'open' ? stepCards(id, workflow, snapshot, await circumstancesOf(loaded)) : [];
+    const circumstances = await circumstancesOf(loaded);
+    const action = await nextCard(loaded, circumstances);
+    const cards = summary.status === 'open' ? stepCards(id, workflow, snapshot, circumstances) : [];
     const claim = await session.store.claim(id);
     const { budget } = workflow.definition;
     return {

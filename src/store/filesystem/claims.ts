@@ -1,11 +1,11 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { parseJson } from '../../json.js';
 import { namesIn, readText, replaceFile } from '../../project/files.js';
 import type { Project } from '../../project/project.js';
 import { findRepository } from '../../project/repository.js';
 import type { Claim } from '../store.js';
 import { withLock } from './lock.js';
-import { parseJson } from './task-files.js';
 
 /** Claims lie in git's common directory, where every worktree of a clone sees them. */
 export class ClaimFiles {

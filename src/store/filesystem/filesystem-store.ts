@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { parseJson } from '../../json.js';
 import { OwlError } from '../../errors.js';
 import type { Pin } from '../../generated/pin.js';
 import { inside } from '../../project/containment.js';
@@ -10,7 +11,7 @@ import { ClaimFiles } from './claims.js';
 import { Journal, type Plan } from './journal.js';
 import { holdsTask, Layout, type Place, RECORD_FILE } from './layout.js';
 import { withLock } from './lock.js';
-import { parseJson, parseRecord, readEvents, readRecord, render } from './task-files.js';
+import { parseRecord, readEvents, readRecord, render } from './task-files.js';
 import { refreshIndex } from './task-index.js';
 import { planRebuild, salvageLines } from './rebuild.js';
 

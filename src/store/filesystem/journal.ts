@@ -12,6 +12,7 @@ import {
   truncateSync,
 } from 'node:fs';
 import { dirname } from 'node:path';
+import { parseJson } from '../../json.js';
 import { hashText } from '../../hash.js';
 import { inside, portable } from '../../project/containment.js';
 import { ifPresent, namesIn, writeDurably } from '../../project/files.js';
@@ -101,7 +102,8 @@ export class Journal {
   recover(): void {
     const text = contents(this.path)?.toString();
     if (text === undefined) return;
-    const { moves = [], writes = [], appends = [], folders = [] } = parseUndo(text);
+    // A journal that is cut short was never acted on.
+    const { moves = [], writes = [], appends = [], folders = [] } = (parseJson(text) ?? {}) as Partial<Undo>;
     const touched = new Set<string>();
     const place = (path: string) => {
       const file = inside(this.root, path);
@@ -143,15 +145,6 @@ export class Journal {
   private close(): void {
     rmSync(this.path);
     syncFolder(dirname(this.path));
-  }
-}
-
-/** A journal that is cut short was never acted on. */
-function parseUndo(text: string): Partial<Undo> {
-  try {
-    return JSON.parse(text) as Undo;
-  } catch {
-    return {};
   }
 }
 

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { parseJson } from '../../json.js';
 import { OwlError } from '../../errors.js';
 import type { TaskRecord } from '../../generated/task.js';
 import { inside } from '../../project/containment.js';
@@ -14,14 +15,6 @@ export function damaged(id: string, file: string, reason: string, line = 1): Owl
   return new OwlError('task_damaged', `${id} is damaged: ${file}:${line}: ${reason}`, {
     details: { task_id: id, file, line },
   });
-}
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 function readStored(id: string, file: string): string {

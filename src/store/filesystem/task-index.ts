@@ -1,11 +1,12 @@
 import { readFileSync, statSync } from 'node:fs';
 import { sep } from 'node:path';
+import { parseJson } from '../../json.js';
 import { OwlError } from '../../errors.js';
 import { ifPresent, replaceFile } from '../../project/files.js';
 import { rowOf, type TaskRow } from '../record.js';
 import type { Listing } from '../store.js';
 import { holdsTask, type Place, RECORD_FILE } from './layout.js';
-import { damaged, parentInLog, parseJson, readRecord } from './task-files.js';
+import { damaged, parentInLog, readRecord } from './task-files.js';
 
 const VERSION = 1;
 
