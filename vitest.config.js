@@ -1,12 +1,31 @@
 import { defineConfig } from 'vitest/config';
 
+/** The end-to-end tests, which run on both stores. */
+const BOTH = ['test/family/dependencies.test.ts', 'test/store/contract.test.ts'];
+
+const shared = { setupFiles: ['test/support/environment.ts'], testTimeout: 120_000, hookTimeout: 120_000 };
+
 export default defineConfig({
   test: {
-    include: ['test/**/*.test.ts'],
-    exclude: ['test/real-hosts/**'],
-    setupFiles: ['test/support/environment.ts'],
     maxWorkers: '100%',
-    testTimeout: 120_000,
-    hookTimeout: 120_000,
+    projects: [
+      {
+        test: {
+          ...shared,
+          name: 'filesystem',
+          include: ['test/**/*.test.ts'],
+          exclude: ['test/real-hosts/**', 'test/postgres/**'],
+        },
+      },
+      {
+        test: {
+          ...shared,
+          name: 'postgres',
+          include: [...BOTH, 'test/postgres/**/*.test.ts'],
+          globalSetup: ['test/support/postgres-setup.ts'],
+          setupFiles: [...shared.setupFiles, 'test/support/postgres-or-skip.ts'],
+        },
+      },
+    ],
   },
 });

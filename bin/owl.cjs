@@ -11,7 +11,8 @@ const { build, commands, everyday } = JSON.parse(fs.readFileSync(path.join(dist,
 const argv = process.argv.slice(2);
 const named = commands.find((words) => words.split('.').every((word, position) => word === argv[position]));
 const command = named && !argv.includes('--help') && !argv.includes('-h') ? named : 'other';
-const filename = path.join(dist, `cli.${everyday.includes(command) ? command : 'all'}.cjs`);
+const bundle = process.env.OWL_DATABASE_URL ? 'postgres' : everyday.includes(command) ? command : 'all';
+const filename = path.join(dist, `cli.${bundle}.cjs`);
 // The scripts are ASCII.
 const source = fs.readFileSync(filename, 'latin1');
 
@@ -19,7 +20,7 @@ const { XDG_CACHE_HOME, LOCALAPPDATA, HOME } = process.env;
 const home = XDG_CACHE_HOME || LOCALAPPDATA || (HOME && path.join(HOME, '.cache'));
 const cache =
   home && path.isAbsolute(home)
-    ? path.join(home, 'owl', `${build}-${process.version}-${process.arch}`, command)
+    ? path.join(home, 'owl', `${build}-${process.version}-${process.arch}`, `${bundle}-${command}`)
     : undefined;
 
 /** The cache is code, so only a file that nobody else can write is used. @param {string} file */

@@ -17,6 +17,8 @@ const OUTSIDE = [
   'smol-toml',
   'hono',
   '@hono/*',
+  'pg-native',
+  'pg-cloudflare',
 ];
 
 /** Leaves out the help, and every operation but one command's. */
@@ -32,6 +34,12 @@ function only(id: string): Plugin {
       }),
   };
 }
+
+/** `bin/owl.cjs` starts a script that has this code only where OWL_DATABASE_URL is set. */
+const withoutPostgres: Plugin = {
+  name: 'without-postgres',
+  setup: (bundler) => bundler.onResolve({ filter: /\/postgres\// }, ({ path }) => ({ path, external: true })),
+};
 
 const bundled = new Set<string | undefined>();
 
@@ -65,7 +73,11 @@ async function bundle(name: string, plugins: Plugin[]): Promise<string> {
 
 const nameOf = (id: string) => id.replaceAll(' ', '.');
 
-const scripts = await Promise.all([bundle('all', []), ...EVERYDAY.map((id) => bundle(nameOf(id), [only(id)]))]);
+const scripts = await Promise.all([
+  bundle('postgres', []),
+  bundle('all', [withoutPostgres]),
+  ...EVERYDAY.map((id) => bundle(nameOf(id), [only(id), withoutPostgres])),
+]);
 writeFileSync(
   'dist/cli.json',
   JSON.stringify({

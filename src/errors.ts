@@ -174,6 +174,27 @@ export const catalogue = {
     "A host's settings file cannot be parsed, so Owl will not change it.",
     'Correct the file at the line named.',
   ],
+  code_missing: [
+    REFUSED,
+    "This checkout lacks code that the task's earlier steps wrote on another machine.",
+    'Commit and push it there, then run: git pull',
+  ],
+  store_refused: [
+    REFUSED,
+    'OWL_DATABASE_URL is missing or malformed, or the database does not let Owl in.',
+    'Set OWL_DATABASE_URL to postgres://user:password@host/database.',
+  ],
+  store_moved: [REFUSED, "The project's tasks have been moved out of the database.", 'git pull'],
+  move_failed: [
+    REFUSED,
+    'The tasks could not be moved to the other store, and the project still uses its own.',
+    'Mend the cause named, then run the command again.',
+  ],
+  store_unreachable: [
+    BUSY,
+    'The database did not answer, or the connection to it broke.',
+    'Run the same command again, which applies nothing twice.',
+  ],
   busy: [BUSY, 'Another process holds the lock, or changed the task meanwhile.', 'Run the command again.'],
   io_error: [
     FAULT,

@@ -2,6 +2,7 @@ import { OwlError } from '../errors.js';
 import { limits } from '../limits.js';
 import { suggest } from '../nearest.js';
 import { readTierMap } from '../project/tier-map.js';
+import { loadPostgres } from '../store/open.js';
 import { Session, type SessionOptions } from './session.js';
 
 interface Values {
@@ -56,11 +57,27 @@ export async function invoke<F extends Fields, Result extends object>(
     if (session.isDecision) requirePerson(session);
     // The card that follows a change names a model, and a fault in the tier map must show before the change.
     if (called.access === 'works' || session.isDecision) readTierMap(session.env);
-    return await called.run(session, input);
+    const run = () => called.run(session, input);
+    if (!(await usesDatabase(session))) return await run();
+    const { retriably } = await import('./retry.js');
+    return await (called.access === 'reads' ? run() : retriably(session, [called.summary, input], run));
   } catch (error) {
     const failure = OwlError.from(error);
     throw failure.code === 'config_invalid' ? (await import('./import/detection.js')).pointToImport(failure) : failure;
   }
+}
+
+/** Loads the code for PostgreSQL where a project needs it, and nowhere else. */
+async function usesDatabase(session: Session): Promise<boolean> {
+  if (!session.env.OWL_DATABASE_URL) return false;
+  try {
+    if (session.project.config.settings.storage.backend !== 'postgres') return false;
+  } catch {
+    // An operation that needs the project meets the same fault.
+    return false;
+  }
+  await loadPostgres();
+  return true;
 }
 
 export function requirePerson({ env }: Session): void {

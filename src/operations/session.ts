@@ -1,8 +1,9 @@
+import { createHash, randomBytes } from 'node:crypto';
+import { userInfo } from 'node:os';
 import type { TaskEvent } from '../machine/state.js';
 import { findRoot, openProject, type Project } from '../project/project.js';
-import { FilesystemStore } from '../store/filesystem/filesystem-store.js';
+import { openStore } from '../store/open.js';
 import type { TaskStore } from '../store/store.js';
-import { userInfo } from 'node:os';
 
 export interface CheckProgress {
   argv: string[];
@@ -31,6 +32,9 @@ export class Session {
   readonly cwd: string;
   readonly env: NodeJS.ProcessEnv;
   readonly token: string | undefined;
+  /** Whether an earlier try of this call lost its reply, and so may have taken effect. */
+  isRetry = false;
+  private drawn: string | undefined;
   private opened: Project | undefined;
   private tasks: TaskStore | undefined;
 
@@ -53,7 +57,22 @@ export class Session {
   }
 
   get store(): TaskStore {
-    return (this.tasks ??= new FilesystemStore(this.project));
+    return (this.tasks ??= openStore(this.project, this.env));
+  }
+
+  get seed(): string {
+    return (this.drawn ??= randomBytes(16).toString('hex'));
+  }
+
+  /** Goes on from an earlier try, with the seed that it had. */
+  retry(seed: string): void {
+    this.drawn = seed;
+    this.isRetry = true;
+  }
+
+  /** Random bytes for an id or a token. A retry gets the same ones for the same purpose, and so recognises its own work. */
+  unique(purpose: string): Buffer {
+    return createHash('sha256').update(this.seed).update(purpose).digest();
   }
 
   stamp(): Pick<TaskEvent, 'at' | 'by' | 'via'> {

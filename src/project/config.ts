@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { join, posix } from 'node:path';
 import { OwlError } from '../errors.js';
 import { validate } from '../generated/config-validator.js';
@@ -56,6 +57,9 @@ function withDefaults(file: ConfigFile) {
     context_overlays: file.context_overlays ?? {},
   };
 }
+
+/** Folders' names repeat, so they cannot keep projects apart in a database. The letter keeps YAML from reading a number. */
+export const newProjectKey = () => `p${randomBytes(10).toString('hex')}`;
 
 export function configPath(root: string): string {
   return inside(root, join(CONTROL, 'config.yaml'));

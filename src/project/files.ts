@@ -75,7 +75,7 @@ export function writeDurably(path: string, data: string | Uint8Array, flags: 'a'
 }
 
 /** Replaces a file in one step, for one that costs nothing to lose in a power cut. */
-export function replaceFile(path: string, text: string): void {
+export function replaceFile(path: string, text: string | Uint8Array): void {
   const temporary = `${path}.${process.pid}.owl-tmp`;
   mkdirSync(dirname(path), { recursive: true });
   try {

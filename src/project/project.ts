@@ -14,6 +14,10 @@ export interface Project {
 /** Holds the worktrees that Owl makes. */
 export const WORKTREES = join(CONTROL, 'worktrees');
 
+/** Holds the files of tasks that are stored in a database. Each task's folder has a note of what was copied. */
+export const COPIES = join(CONTROL, 'copies');
+export const COPY_NOTE = 'owl-copy.json';
+
 const isProject = (folder: string) =>
   ifPresent(() => statSync(join(folder, CONTROL), { throwIfNoEntry: false }))?.isDirectory() ?? false;
 

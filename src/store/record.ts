@@ -1,7 +1,9 @@
 import { randomBytes } from 'node:crypto';
+import { OwlError } from '../errors.js';
 import type { Pin } from '../generated/pin.js';
 import type { TaskRecord } from '../generated/task.js';
 import { hashText } from '../hash.js';
+import { parseJson } from '../json.js';
 import {
   awaitsPromotion,
   isClosed,
@@ -21,8 +23,35 @@ export function stateHash({ id, last_event, ...state }: TaskRecord): string {
   return hashText(JSON.stringify(state));
 }
 
+export const notFound = (id: string) =>
+  new OwlError('task_not_found', `There is no task ${id}.`, { details: { task_id: id } });
+
+/** A stored record as far as it can be read. `name` says where it is from. */
+export function recordIn(name: string, parsed: unknown): Partial<TaskRecord> | undefined {
+  const record = parsed && typeof parsed === 'object' ? (parsed as Partial<TaskRecord>) : undefined;
+  if (Number(record?.format) > FORMAT)
+    throw new OwlError('format_too_new', `${name} has format ${String(record?.format)}, and this Owl reads ${FORMAT}.`);
+  return record;
+}
+
+/** Whether a log of so many lines, which ends with this one, leads to the record. */
+export function leadsTo(record: Partial<TaskRecord>, length: number, lastLine: string): record is TaskRecord {
+  const last = parseJson(lastLine) as LoggedEvent | undefined;
+  return (
+    length === record.last_event?.seq &&
+    last?.id === record.last_event.id &&
+    last.state === stateHash(record as TaskRecord)
+  );
+}
+
 export function pinHash(pin: Pin): string {
   return hashText(JSON.stringify(pin));
+}
+
+/** A pin's text, if it is the one that its hash names. */
+export function pinIn(text: string | undefined, hash: string): Pin | undefined {
+  const pin = parseJson(text ?? '') as Pin | undefined;
+  return pin && pinHash(pin) === hash ? pin : undefined;
 }
 
 /** What describes a task, as opposed to its state. */
@@ -68,11 +97,13 @@ export function changeOf(
   before: { header?: Header; seq: number },
   taken: TaskEvent[],
   snapshot: Snapshot,
+  lastId?: string,
 ): TaskChange {
   const events = taken.map((event): LoggedEvent => ({ id: randomBytes(9).toString('base64url'), ...event }));
   const header = taken.reduce((earlier, event) => headerAfter(id, earlier, event), before.header);
   const last = events.at(-1);
   if (!header || !last) throw new Error('A change needs a created task and an event.');
+  last.id = lastId ?? last.id;
   const record = { ...header, last_event: { seq: before.seq + events.length, id: last.id, at: last.at }, snapshot };
   last.state = stateHash(record);
   return { record, events };

@@ -1,11 +1,9 @@
-import { randomBytes } from 'node:crypto';
-
 const CROCKFORD = '0123456789ABCDEFGHJKMNPQRSTVWXYZ';
 
 export const TASK_ID = /TASK-[0-9A-Z]{4,}/;
 
-export function newTaskId(): string {
-  return `TASK-${[...randomBytes(6)].map((byte) => CROCKFORD.charAt(byte % 32)).join('')}`;
+export function taskIdFrom(random: Uint8Array): string {
+  return `TASK-${[...random.subarray(0, 6)].map((byte) => CROCKFORD.charAt(byte % 32)).join('')}`;
 }
 
 /** What a person typed, as the start of an id. Crockford's alphabet reads I and L as 1, and O as 0. */

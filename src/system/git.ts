@@ -31,7 +31,7 @@ export function tryGit(
   return new Promise((resolve, reject) => {
     const child = spawn('git', args, {
       cwd,
-      env: { ...process.env, ...HOOK_VARIABLES, GIT_OPTIONAL_LOCKS: '0', ...env },
+      env: { ...process.env, ...HOOK_VARIABLES, OWL_DATABASE_URL: undefined, GIT_OPTIONAL_LOCKS: '0', ...env },
       stdio: [input === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe'],
       windowsHide: true,
     });

@@ -5,13 +5,16 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import fs from 'fs-extra';
-import { onTestFinished } from 'vitest';
+import { inject, onTestFinished } from 'vitest';
 import { stringify } from 'yaml';
 import { createOwl } from '../../src/index.js';
 import { samples } from './samples.js';
 
 export const repositoryRoot = fileURLToPath(new URL('../..', import.meta.url));
 export const bin = join(repositoryRoot, 'bin/owl.cjs');
+
+/** Set where the tests run on the PostgreSQL store. */
+export const databaseUrl = inject('databaseUrl');
 
 /** A folder that is removed when the test ends. */
 export function scratch(prefix = 'owl-test-') {
@@ -34,6 +37,7 @@ export class Project {
       XDG_CACHE_HOME: join(repositoryRoot, '.cache'),
       GIT_CONFIG_GLOBAL: '/dev/null',
       GIT_CONFIG_NOSYSTEM: '1',
+      ...(databaseUrl && { OWL_DATABASE_URL: databaseUrl }),
     };
     this.api = createOwl({ cwd: root, env: this.env });
   }
@@ -125,6 +129,18 @@ export class Project {
     return remote;
   }
 
+  /** Commits and pushes all that there is, and clones it, as another machine would. */
+  clone() {
+    const remote = this.git('remote') ? this.git('remote', 'get-url', 'origin') : this.addRemote();
+    if (this.git('status', '--porcelain')) this.commitAll();
+    this.git('push', '--quiet');
+    const other = new Project(join(scratch(), 'clone'));
+    this.git('clone', '--quiet', remote, other.root);
+    other.identify();
+    Object.assign(other.env, this.env, { HOME: other.home });
+    return other;
+  }
+
   /** Registers a workflow. Its steps are executions, each after the one before, unless they say otherwise. */
   async workflow(steps, { id = 'flow', ...rest } = {}) {
     const filled = steps.map((step, at) => ({
@@ -188,6 +204,7 @@ export async function project({
   files = { 'README.md': '# Sample\n' },
   check = ['git', '--version'],
   folder = 'app',
+  backend = databaseUrl ? 'postgres' : 'filesystem',
 } = {}) {
   const made = new Project(join(scratch(), folder));
   fs.ensureDirSync(made.root);
@@ -198,6 +215,7 @@ export async function project({
     made.commitAll('Begin');
   }
   await made.api.init();
+  if (backend !== 'filesystem') await made.api.setConfig({ key: 'settings.storage.backend', value: backend });
   if (check) await made.api.setConfig({ key: 'settings.checks.test', value: JSON.stringify(check) });
   return made;
 }

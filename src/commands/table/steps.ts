@@ -61,7 +61,7 @@ export const stepCommands = {
     text: (result) =>
       'violations' in result
         ? `${lines(
-            `Saved ${result.path}`,
+            `Saved ${result.path ?? `the report of step ${result.step_id}.`}`,
             (result.violations ?? []).map(({ line, description }) => `  line ${line}: ${description}`),
           )}\n`
         : result.body,

@@ -1,6 +1,6 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import { isWithin } from '../../project/containment.js';
-import { findRoot, openProject } from '../../project/project.js';
+import { COPY_NOTE, findRoot, openProject } from '../../project/project.js';
 import { LOG_FILE, RECORD_FILE } from '../../store/filesystem/layout.js';
 import { TASK_ID } from '../../store/task-id.js';
 import { DECISIONS } from '../host.js';
@@ -20,6 +20,7 @@ export function isState(cwd: string, path: string): boolean {
     TASK_ID.test(basename(folder)) && [roles.tasks, roles.archive].some((store) => realPath(store) === dirname(folder));
   return (
     (isOfTask && [RECORD_FILE, LOG_FILE].includes(basename(file))) ||
+    (basename(file) === COPY_NOTE && isWithin(realPath(roles.control), file)) ||
     file === realPath(roles.index) ||
     isWithin(realPath(join(roles.control, 'machines')), file)
   );

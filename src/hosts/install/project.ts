@@ -8,7 +8,7 @@ import { gitRules, handiworkPath, MANIFEST, readHandiwork } from '../../project/
 import type { Project } from '../../project/project.js';
 import { findRepository } from '../../project/repository.js';
 import { CORE_WORKFLOWS } from '../../project/shipped.js';
-import { FilesystemStore } from '../../store/filesystem/filesystem-store.js';
+import { Checkout } from '../../store/filesystem/checkout.js';
 import { renderIndex } from '../../store/filesystem/task-index.js';
 import { uncommittedPaths } from '../../system/commit.js';
 import type { Host, Settings } from '../host.js';
@@ -113,16 +113,15 @@ export async function changeProject(
   const first = dryRun || !existsSync(project.roles.local_state) ? await makePlan() : undefined;
   if (first && dryRun) return { plan: first, backup };
   const isNew = !existsSync(configPath(project.root));
-  const applied = await new FilesystemStore(project).transact(async (transaction) => {
+  const applied = await new Checkout(project).change(async (write) => {
     // Another init may have finished while this one waited for the lock.
     const plan = first && isNew && !existsSync(configPath(project.root)) ? first : await makePlan();
-    if (!project.config.settings.private)
-      transaction.write(handiworkPath(project), await handiworkAfter(plan, project));
+    if (!project.config.settings.private) write(handiworkPath(project), await handiworkAfter(plan, project));
     // Git's folder may lie outside the project, where the journal does not reach.
     const exclusion = plan.changes.filter(({ path }) => path === EXCLUDE);
     applyChanges(plan, exclusion, backup);
     const rest = plan.changes.filter((change) => !exclusion.includes(change) && !dropsManifest(change));
-    applyChanges(plan, rest, backup, (file, text) => transaction.write(file, text));
+    applyChanges(plan, rest, backup, write);
     return { plan, backup };
   });
   applyChanges(applied.plan, applied.plan.changes.filter(dropsManifest), backup);

@@ -4,7 +4,7 @@ import { shippedPath } from '../../installation.js';
 import { invalid } from '../../operations/operation.js';
 import { valueAt } from '../../operations/setup/config-keys.js';
 import { refuseTakingOver } from '../../operations/setup/role-changes.js';
-import { configPath, CONTROL } from '../../project/config.js';
+import { configPath, CONTROL, newProjectKey } from '../../project/config.js';
 import { withValue } from '../../project/documents.js';
 import { readText } from '../../project/files.js';
 import { openProject, type Project } from '../../project/project.js';
@@ -51,7 +51,7 @@ export async function configure(root: string, wishes: Wishes, test: string[] | u
 
   const values = {
     ...(existing === undefined && {
-      project: { id: basename(root), title: basename(root) },
+      project: { id: basename(root), title: basename(root), key: newProjectKey() },
       'settings.checks.test': test,
     }),
     'settings.agent_targets': hosts.map(({ name }) => name),

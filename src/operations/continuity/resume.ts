@@ -13,6 +13,7 @@ import type { Session } from '../session.js';
 import next from '../tasks/next.js';
 import { type Cut, fit } from './fit.js';
 import { handoffsIn, type Saved, saveHandoff } from './handoff-files.js';
+import { HANDOFFS } from './handoff-folder.js';
 import { type Differences, differencesOf, knownOf } from './knowledge.js';
 
 /** Under 4 KB, with room for what a front wraps around a result. */
@@ -45,9 +46,9 @@ async function unnamedTask(session: Session): Promise<string | undefined> {
   if (current?.summary.status === 'open' && waitingIn(handoffsIn(current.stored.folder).saved).length > 0) return id;
   if (current?.summary.status === 'open' && (await isFree(current.id))) return id;
   let newest: { id: string; name: string } | undefined;
-  for (const { id, status, archived_at } of (await store.list()).rows) {
-    if (status !== 'open') continue;
-    const [waiting] = waitingIn(handoffsIn(archived_at ? (await store.load(id)).folder : store.folderFor(id)).saved);
+  for (const id of await store.openWith(HANDOFFS)) {
+    const stored = await unlessBroken(store.load(id));
+    const [waiting] = stored ? waitingIn(handoffsIn(stored.folder).saved) : [];
     if (waiting && waiting.name > (newest?.name ?? '') && (await isFree(id))) newest = { id, name: waiting.name };
   }
   return newest?.id;

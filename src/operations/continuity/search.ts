@@ -30,7 +30,7 @@ export default operation({
   async run(session, { query, limit = 10, all }) {
     const sought = soughtIn(query);
     if (sought.length > MOST_WORDS) throw new OwlError('limit_exceeded', `A query has at most ${MOST_WORDS} words.`);
-    const roots = rootsOf(session);
+    const roots = await rootsOf(session);
     const { local_state } = session.project.roles;
     const path = inside(local_state, 'search.index');
     const key = JSON.stringify([FORMAT, roots]);
@@ -46,7 +46,7 @@ export default operation({
       let total = matches.length;
       for (const match of matches) {
         if (!all && results.length >= limit) break;
-        const hit = hitOf(match, index.catalogue, sought, roots.areas[1]?.[0] ?? '');
+        const hit = hitOf(match, index.catalogue, sought, roots.archive);
         if (hit) results.push(hit);
         else total--;
       }

@@ -1,9 +1,9 @@
 import { type Card, stepCards } from '../../machine/card.js';
 import type { Tree } from '../../machine/state.js';
+import { inWorkOrder, needsPerson, waitsForPerson } from '../../store/rows.js';
 import { pathOf } from '../engine/artifact-files.js';
-import { loadRow, waitsForPerson } from '../engine/choice.js';
 import { describeFailure } from '../engine/failure.js';
-import { inWorkOrder, kinOf } from '../engine/load.js';
+import { loadRow } from '../engine/load.js';
 import { circumstancesOf } from '../engine/next-card.js';
 import type { Task } from '../engine/task.js';
 import { workdirOf, workingTreeAt } from '../engine/workspace.js';
@@ -54,13 +54,12 @@ export default operation({
   access: 'reads',
   input: page,
   async run(session, input) {
-    const kin = await kinOf(session);
-    const waiting = kin.rows.filter(({ at }) => Object.values(at).some(waitsForPerson)).sort(inWorkOrder);
+    const waiting = (await session.store.list()).rows.filter(needsPerson).sort(inWorkOrder);
     const shown = pageOf(waiting, input);
     const items = [];
     const trees: Trees = new Map();
     for (const row of shown) {
-      const task = await loadRow(session, row, kin);
+      const task = await loadRow(session, row);
       if (!task) continue;
       const cards = stepCards(task.id, task.workflow, task.snapshot, await circumstancesOf(task));
       for (const card of cards)

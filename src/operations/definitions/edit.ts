@@ -7,6 +7,7 @@ import { withValue } from '../../project/documents.js';
 import { checkSize, namesIn, readText } from '../../project/files.js';
 import { type DefinitionFile, Registry } from '../../project/registry.js';
 import { suggest } from '../../nearest.js';
+import { Checkout } from '../../store/filesystem/checkout.js';
 import { tidyPath } from '../../workflow/path-template.js';
 import { parseYaml } from '../../workflow/yaml.js';
 import { pairsOf } from '../fields.js';
@@ -75,10 +76,10 @@ export async function editDefinition<Checked>(
     ...(text === original.text ? [] : [[original.path, text] as const]),
     ...Object.values(beside).map((body) => [target, body] as const),
   ]);
-  await session.store.transact(async (transaction) => {
+  await new Checkout(session.project).change((write) => {
     if (registry.read(id).text !== original.text)
       throw new OwlError('busy', `${original.path} changed while the edit was being checked.`);
-    for (const [path, body] of writes) transaction.write(path, body);
+    for (const [path, body] of writes) write(path, body);
   });
   return { id, written: [...writes.keys()], checked };
 }

@@ -6,6 +6,7 @@ import { inside, portable } from '../../project/containment.js';
 import type { Unsaved } from '../../project/definition-files.js';
 import { checkSize, readText } from '../../project/files.js';
 import { type DefinitionFile, Registry } from '../../project/registry.js';
+import { Checkout } from '../../store/filesystem/checkout.js';
 import { tidyPath } from '../../workflow/path-template.js';
 import { invalid } from '../operation.js';
 import type { Session } from '../session.js';
@@ -53,22 +54,19 @@ export function saveDefinition(
   beside: Unsaved,
   force: boolean | undefined,
 ) {
-  return session.store.transact(async (transaction) => {
+  return new Checkout(session.project).change((write) => {
     const replaced = (readText(file.path) ?? file.text) !== file.text;
     if (replaced && !force) throw new OwlError('already_exists', `${file.path} exists.`);
     const registry = new Registry(session.project, kind);
     const registered = registry.registering([file.id]);
     // A repeat of the command leaves alone the files that have been edited since.
     const isRepeat = existsSync(file.path) && !force;
-    transaction.write(file.path, file.text);
+    write(file.path, file.text);
     for (const [name, text] of isRepeat ? [] : Object.entries(beside))
-      transaction.write(inside(dirname(file.path), tidyPath(name)), text);
+      write(inside(dirname(file.path), tidyPath(name)), text);
     if (file.text.includes(schemaPointer(kind)))
-      transaction.write(
-        inside(session.project.roles.control, SCHEMAS[kind]),
-        readText(shippedPath(SCHEMAS[kind])) ?? '',
-      );
-    if (registered) transaction.write(registry.path, registered);
+      write(inside(session.project.roles.control, SCHEMAS[kind]), readText(shippedPath(SCHEMAS[kind])) ?? '');
+    if (registered) write(registry.path, registered);
     return { id: file.id, path: file.path, registered: true, replaced };
   });
 }

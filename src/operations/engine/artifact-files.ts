@@ -4,9 +4,8 @@ import { OwlError } from '../../errors.js';
 import type { ArtifactFacts } from '../../generated/event.js';
 import { limits } from '../../limits.js';
 import { suggest } from '../../nearest.js';
-import { inside } from '../../project/containment.js';
 import { readText } from '../../project/files.js';
-import { expandPath, TASK_FOLDER } from '../../workflow/path-template.js';
+import { slotPath } from '../../store/slot-path.js';
 import type { ArtifactSlot, Step } from '../../workflow/workflow.js';
 import type { Task } from './task.js';
 
@@ -31,10 +30,7 @@ export function typeOf(task: Task, key: string): ArtifactType {
 }
 
 export function pathOf(task: Task, key: string): string {
-  const { role, path } = slotOf(task, key);
-  if (role === 'tasks' && path.startsWith(TASK_FOLDER))
-    return inside(task.stored.folder, expandPath(path.slice(TASK_FOLDER.length), task.record));
-  return inside(task.session.project.roles[role], expandPath(path, task.record));
+  return slotPath(task.session.project.roles, task.stored, slotOf(task, key));
 }
 
 export function readArtifact(task: Task, key: string): string | undefined {

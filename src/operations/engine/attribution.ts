@@ -36,11 +36,13 @@ export async function pathsOfOthers(task: Task, tree: WorkingTree, now: Tree): P
   const { session } = task;
   const family = new Set([task, ...task.descendants()].map(({ id }) => id));
   const owners = new Map<string, Owner>();
-  for (const { id, coding, status, archived_at } of (await session.store.list()).rows) {
+  for (const { id, status } of await session.store.coders(task.record.created_at)) {
     const unfinished = status === 'open';
-    const overlaps = (end: string | null) => unfinished || end === null || end >= task.record.created_at;
-    const record = coding && !family.has(id) && overlaps(archived_at) && (await recordIfSound(session, id));
-    const pinned = record && overlaps(record.last_event.at) && (await unlessBroken(pinnedOf(session, record)));
+    const record = !family.has(id) && (await recordIfSound(session, id));
+    const pinned =
+      record &&
+      (unfinished || record.last_event.at >= task.record.created_at) &&
+      (await unlessBroken(pinnedOf(session, record)));
     if (!pinned || (await workdirOf(session, record)) !== tree.repository.folder) continue;
     const { context } = record.snapshot;
     const since = new Set(unfinished ? [] : await tree.changed(context.tree ?? now, now));

@@ -1,5 +1,5 @@
 import type { TaskRecord } from '../../generated/task.js';
-import { outwardStatus, type Tree } from '../../machine/state.js';
+import { outwardStatus, type TaskEvent, type Tree } from '../../machine/state.js';
 import { changeOf } from '../../store/record.js';
 import type { TaskChange, Transaction } from '../../store/store.js';
 import type { Session } from '../session.js';
@@ -32,11 +32,23 @@ export async function openTask(
     ? (await workingTreeOf(session, stored.record))?.snapshot()
     : undefined;
   // A parent's news of its children carries the tree, so it cannot be restored sooner.
-  if (workflow.kind === 'composite_task') return restore(session, stored, { tree: await looking });
+  if (workflow.kind === 'composite_task') return restore(session, stored, await looking);
   const task = await restore(session, stored);
   // Git has been started by the time that this runs, and works beside it.
   [task.tree] = await Promise.all([looking, new Promise(setImmediate).then(() => meanwhile?.(task))]);
   return task;
+}
+
+/** A retry that finds the same facts gives its change the same id. */
+function eventId(session: Session, task: string, taken: TaskEvent[]): string {
+  const facts = JSON.stringify(taken.at(-1), (key, value: unknown) =>
+    key === 'at' || key === 'ms' ? undefined : value,
+  );
+  return session.unique(task + facts).toString('base64url', 0, 9);
+}
+
+async function wasSavedBefore({ isRetry, store }: Session, { record }: TaskChange): Promise<boolean> {
+  return isRetry && (await store.events(record.id)).some(({ id }) => id === record.last_event.id);
 }
 
 /** What a task and its descendants took that is worth logging. News of children waits for an event of the task's own. */
@@ -46,7 +58,13 @@ export function changesOf(task: Task): TaskChange[] {
     .filter(hasOwnEvent)
     .map(({ id, record, actor, snapshot }) => {
       const { last_event, snapshot: earlier, ...header } = record;
-      return changeOf(id, { header, seq: last_event.seq }, actor.taken, snapshot);
+      return changeOf(
+        id,
+        { header, seq: last_event.seq },
+        actor.taken,
+        snapshot,
+        eventId(task.session, id, actor.taken),
+      );
     });
 }
 
@@ -78,26 +96,27 @@ export async function changeTask(
   const { store } = session;
   const tree = opened.tree ?? (await treeForNews(opened));
   const changes = await store.transact(async (transaction) => {
-    const task = await restore(session, await store.load(id), { tree });
+    const task = await restore(session, await store.load(id), tree);
     const prepared = await decide(task, transaction);
     const made = Array.isArray(prepared) ? (prepared as TaskChange[]) : changesOf(task);
     if (made.length > 0) refusePartialMove(task);
     for (const change of made) {
+      if (await wasSavedBefore(session, change)) continue;
       // Finishing ended the claim, and the agent that held it may still archive the task.
       const staysFinished = isFinished(task.record) && isFinished(change.record);
       if (!staysFinished || change.record.id !== id) await checkClaim(session, change.record.id);
       transaction.save(change);
+      transaction.finally(() => upkeepClaim(session, change.record.id, isFinished(change.record)));
     }
     return made;
   });
-  for (const { record } of changes) await upkeepClaim(session, record.id, isFinished(record));
   const stored = await store.load(id);
   // A slice that is reopened after its promotion needs a worktree again.
   if (opened.context.promoted && !isFinished(stored.record)) {
     await (await import('./slices.js')).remakeSlice(session, stored.record);
     return { task: await openTask(session, id), changed: true };
   }
-  return { task: await restore(session, stored, { tree }), changed: changes.length > 0 };
+  return { task: await restore(session, stored, tree), changed: changes.length > 0 };
 }
 
 export function sendTo(task: Task, request: Request): Promise<Changed> {

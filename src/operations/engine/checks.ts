@@ -52,8 +52,8 @@ export async function runGate(
   const { session } = task;
   const { runCheck } = await import('../../system/check.js');
   const { onProgress } = session.options;
-  // A project's tests get nothing that would let them act as this agent.
-  const { OWL_TOKEN, OWL_TASK, OWL_STEP, ...env } = session.env;
+  // A project's tests get nothing that would let them act as this agent, or reach its tasks.
+  const { OWL_TOKEN, OWL_TASK, OWL_STEP, OWL_DATABASE_URL, ...env } = session.env;
   const log = `checks/${task.id}/${name}.log`;
   const { output, ...result } = await holdingClaim(session, task.id, () =>
     runCheck({

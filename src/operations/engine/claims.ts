@@ -3,14 +3,10 @@ import { hashText } from '../../hash.js';
 import type { Claim } from '../../store/store.js';
 import type { Session } from '../session.js';
 
-export const isLive = (claim: Claim) => Date.parse(claim.expires_at) > Date.now();
-
 export const isOwn = ({ token }: Session, claim: Claim) => token !== undefined && hashText(token) === claim.token_hash;
 
 export const isOthers = (session: Session, claim: Claim | undefined): boolean =>
-  claim !== undefined && isLive(claim) && !isOwn(session, claim);
-
-export const expiryAfter = (seconds: number) => new Date(Date.now() + seconds * 1000).toISOString();
+  claim !== undefined && claim.is_live && !isOwn(session, claim);
 
 export function leaseHeld({ task_id, by, expires_at }: Claim): OwlError {
   return new OwlError('lease_held', `${task_id} is claimed by ${by} until ${expires_at}.`, {
@@ -35,9 +31,7 @@ export async function upkeepClaim(session: Session, id: string, finished: boolea
   try {
     await session.store.changeClaim(id, (present) => {
       if (finished) return undefined;
-      return present && isOwn(session, present)
-        ? { ...present, expires_at: expiryAfter(present.ttl_seconds) }
-        : present;
+      return present && isOwn(session, present) ? { ...present } : present;
     });
   } catch (error) {
     // An agent's sandbox may keep git's folder read-only. Its work is saved all the same.

@@ -7,13 +7,13 @@ import { suggest } from '../../nearest.js';
 import { isEnabled, Registry } from '../../project/registry.js';
 import { changeOf } from '../../store/record.js';
 import type { Transaction } from '../../store/store.js';
-import { newTaskId } from '../../store/task-id.js';
+import { taskIdFrom } from '../../store/task-id.js';
 import { slugOf } from '../../workflow/path-template.js';
 import { buildWorkflow, type Workflow } from '../../workflow/workflow.js';
 import { pairsOf } from '../fields.js';
 import { type Input, invalid } from '../operation.js';
 import type { Session } from '../session.js';
-import { rememberPin } from './load.js';
+import { recordIfSound, rememberPin } from './load.js';
 import { documentsAtStart } from './publication.js';
 import type { Pinned } from './task.js';
 import { docsIn } from './workspace.js';
@@ -116,10 +116,13 @@ export function checkVariant(workflow: Workflow, id: string, variant: string): v
   }
 }
 
-export async function unusedId({ store }: Session, reserved: string[] = []): Promise<string> {
-  for (;;) {
-    const id = newTaskId();
-    if (!reserved.includes(id) && !(await store.has(id))) return id;
+/** An id for a new task. A retry arrives at the same one, and may find that the task exists. */
+export async function idFor(session: Session, title: string, reserved: string[] = []) {
+  for (let draw = reserved.length; ; draw++) {
+    const id = taskIdFrom(session.unique(`task ${draw}`));
+    if (reserved.includes(id)) continue;
+    if (!(await session.store.has(id))) return { id, exists: false };
+    if (session.isRetry && (await recordIfSound(session, id))?.title === title) return { id, exists: true };
   }
 }
 

@@ -1,6 +1,6 @@
 import { OwlError } from '../../errors.js';
 import type { TaskRow } from '../../store/record.js';
-import { byParent } from './load.js';
+import { byParent } from '../../store/rows.js';
 
 export type Node = Pick<TaskRow, 'id' | 'parent_id' | 'blocked_by'>;
 
@@ -41,16 +41,4 @@ export function refuseCycle(rows: Node[], task: Node, dependency: string): void 
     throw new OwlError('dependency_cycle', `These tasks would wait for each other: ${cycle.join(' -> ')}.`, {
       details: { cycle },
     });
-}
-
-/** For each listed task, the unfinished tasks that it or an ancestor depends on. */
-export function blockersIn(rows: TaskRow[]): (row: TaskRow) => string[] {
-  const byId = new Map(rows.map((row) => [row.id, row]));
-  const isUnfinished = (id: string) => (byId.get(id)?.status ?? 'open') === 'open' || byId.get(id)?.unpromoted === true;
-  return (row) => {
-    if (!row.parent_id) return row.blocked_by.filter(isUnfinished);
-    const lineage = new Set([row]);
-    for (const member of lineage) lineage.add(byId.get(member.parent_id ?? '') ?? row);
-    return [...lineage].flatMap(({ blocked_by }) => blocked_by.filter(isUnfinished));
-  };
 }

@@ -3,7 +3,6 @@ import type { TaskRecord } from '../../generated/task.js';
 import type { TaskRow } from '../../store/record.js';
 import type { Session } from '../session.js';
 import { sendTo } from './change.js';
-import { isLive } from './claims.js';
 import { cyclesIn } from './dependencies.js';
 import { loadTask } from './load.js';
 import { repairPin, repairTask } from './repair.js';
@@ -101,8 +100,8 @@ export async function* examine(session: Session): AsyncGenerator<Diagnosis> {
   for (const [id, error] of broken) yield damage(session, id, error);
   for (const { id } of rows) yield* examineFiles(session, (await store.load(id)).record);
   yield* examineLinks(session, rows, new Set(broken.keys()));
-  for (const { task_id, by, expires_at } of (await store.claims()).filter((claim) => !isLive(claim))) {
-    const end = () => store.changeClaim(task_id, (present) => (present && isLive(present) ? present : undefined));
+  for (const { task_id, by, expires_at } of (await store.claims()).filter((claim) => !claim.is_live)) {
+    const end = () => store.changeClaim(task_id, (present) => (present?.is_live ? present : undefined));
     const message = `The claim of ${by} on ${task_id} ran out at ${expires_at}.`;
     yield { code: 'dead_claim', task_id, message, ...mendedBy(end) };
   }

@@ -2,8 +2,7 @@ import { OwlError } from '../../errors.js';
 import type { TaskRecord } from '../../generated/task.js';
 import { limits } from '../../limits.js';
 import type { Tree } from '../../machine/state.js';
-import type { TaskRow } from '../../store/record.js';
-import type { Listing, StoredTask } from '../../store/store.js';
+import type { StoredTask } from '../../store/store.js';
 import { buildWorkflow } from '../../workflow/workflow.js';
 import type { Session } from '../session.js';
 import { resolveId } from './current.js';
@@ -37,69 +36,26 @@ export function rememberPin(hash: string, pinned: Pinned): Pinned {
   return pins.get(hash) ?? pinned;
 }
 
-export function byParent<Row extends Pick<TaskRow, 'parent_id'>>(rows: Row[]): Map<string | null, Row[]> {
-  const groups = new Map<string | null, Row[]>();
-  for (const row of rows) {
-    const group = groups.get(row.parent_id);
-    if (group) group.push(row);
-    else groups.set(row.parent_id, [row]);
-  }
-  return groups;
-}
-
-/** The most important first, then the oldest. */
-export function inWorkOrder(a: Pick<TaskRow, 'priority' | 'created_at' | 'id'>, b: typeof a): number {
-  return (
-    b.priority - a.priority ||
-    (a.created_at < b.created_at ? -1 : a.created_at > b.created_at ? 1 : a.id < b.id ? -1 : 1)
-  );
-}
-
-export interface Kin extends Listing {
-  children: Map<string | null, TaskRow[]>;
-}
-
-export async function kinOf(session: Session): Promise<Kin> {
-  const { rows, damaged } = await session.store.list();
-  return { rows, children: byParent(rows), damaged };
-}
-
-async function assemble(
-  session: Session,
-  stored: StoredTask,
-  kin: Kin | undefined,
-  depth: number,
-  tree?: Tree,
-): Promise<Task> {
+/** A stored task with its descendants, brought up to date with what they have done since its last event. */
+export async function restore(session: Session, stored: StoredTask, tree?: Tree, depth = 0): Promise<Task> {
   const { id, workflow } = stored.record;
+  const hasChildren = workflow.kind === 'composite_task' && depth <= limits.familyDepth;
+  const { tasks, damaged } = hasChildren ? await session.store.children(id) : { tasks: [], damaged: [] };
   const children: Task[] = [];
-  const damaged: string[] = [];
-  if (workflow.kind === 'composite_task' && depth <= limits.familyDepth) {
-    kin ??= await kinOf(session);
-    for (const row of (kin.children.get(id) ?? []).toSorted(inWorkOrder)) {
-      try {
-        children.push(await assemble(session, await session.store.load(row.id), kin, depth + 1));
-      } catch (error) {
-        if (!(error instanceof OwlError) || error.code !== 'task_damaged') throw error;
-        damaged.push(row.id);
-      }
-    }
-    for (const { task_id, parent_id } of kin.damaged) if (parent_id === id) damaged.push(task_id);
+  for (const child of tasks) {
+    const restored = await unlessBroken(restore(session, child, undefined, depth + 1));
+    if (restored) children.push(restored);
+    else damaged.push(child.record.id);
   }
   return new Task(session, stored, await pinnedOf(session, stored.record), children, damaged, tree);
 }
 
-/** A stored task with its descendants, brought up to date with what they have done since its last event. */
-export function restore(
-  session: Session,
-  stored: StoredTask,
-  { tree, kin }: { tree?: Tree; kin?: Kin } = {},
-): Promise<Task> {
-  return assemble(session, stored, kin, 0, tree);
-}
-
 export async function loadTask(session: Session, given: string | undefined): Promise<Task> {
   return restore(session, await session.store.load(await resolveId(session, given)));
+}
+
+export function loadRow(session: Session, { id }: { id: string }): Promise<Task | undefined> {
+  return unlessBroken(session.store.load(id).then((stored) => restore(session, stored)));
 }
 
 /** A task's parent, its parent and so on, as far as they can be read. Nothing of them is restored or written. */

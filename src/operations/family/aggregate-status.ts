@@ -1,5 +1,5 @@
 import { childrenFinished, outwardStatus } from '../../machine/state.js';
-import { waitsForPerson } from '../engine/choice.js';
+import { needsPerson } from '../../store/rows.js';
 import { loadTask } from '../engine/load.js';
 import type { Task } from '../engine/task.js';
 import { task } from '../fields.js';
@@ -7,7 +7,7 @@ import { operation } from '../operation.js';
 
 function stateOf({ snapshot, summary }: Task) {
   const status = outwardStatus(snapshot);
-  return status !== 'open' ? status : Object.values(summary.at).some(waitsForPerson) ? 'blocked' : 'in_progress';
+  return status !== 'open' ? status : needsPerson(summary) ? 'blocked' : 'in_progress';
 }
 
 export default operation({

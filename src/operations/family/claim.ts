@@ -1,30 +1,39 @@
-import { randomBytes } from 'node:crypto';
 import { OwlError } from '../../errors.js';
 import { hashText } from '../../hash.js';
 import { outwardStatus } from '../../machine/state.js';
 import { availableTasks } from '../engine/choice.js';
-import { expiryAfter, isOthers, isOwn, leaseHeld } from '../engine/claims.js';
+import { isOwn, leaseHeld } from '../engine/claims.js';
 import { cleanLabels } from '../engine/creation.js';
 import { loadTask } from '../engine/load.js';
 import { nextCard } from '../engine/next-card.js';
 import type { Task } from '../engine/task.js';
 import { task } from '../fields.js';
 import { invalid, operation } from '../operation.js';
+import type { Session } from '../session.js';
 
 const LONGEST_SECONDS = 365 * 24 * 3600;
 
+/** The token names its task, so that a command with the token needs no other. A retry arrives at the same one. */
+const tokenFor = (session: Session, id: string) => `${id}.${session.unique(`token ${id}`).toString('hex', 0, 16)}`;
+
 async function take({ session, id }: Task, ttl_seconds: number) {
-  // The token names its task, so that a command with the token needs no other.
-  let token = `${id}.${randomBytes(16).toString('hex')}`;
+  let token = tokenFor(session, id);
   let taken_over_from: string | undefined;
-  const expires_at = expiryAfter(ttl_seconds);
-  await session.store.changeClaim(id, (present) => {
-    if (present && isOthers(session, present)) throw leaseHeld(present);
+  const claim = await session.store.changeClaim(id, (present) => {
     if (present && isOwn(session, present)) token = session.token ?? token;
-    else taken_over_from = present?.by;
-    return { task_id: id, token_hash: hashText(token), by: session.stamp().by, ttl_seconds, expires_at };
+    else if (present && present.token_hash !== hashText(token)) {
+      if (present.is_live) throw leaseHeld(present);
+      taken_over_from = present.by;
+    }
+    return { token_hash: hashText(token), by: session.stamp().by, ttl_seconds };
   });
-  return { task_id: id, token, expires_at, taken_over_from };
+  return { task_id: id, token, expires_at: claim?.expires_at, taken_over_from };
+}
+
+/** The task that an earlier try of this call claimed, whose token never arrived. */
+async function claimedBefore(session: Session): Promise<string | undefined> {
+  const claims = session.isRetry ? await session.store.claims() : [];
+  return claims.find(({ task_id, token_hash }) => token_hash === hashText(tokenFor(session, task_id)))?.task_id;
 }
 
 export default operation({
@@ -43,9 +52,10 @@ export default operation({
     const { store, project } = session;
     const ttl = Math.min(input.ttl ?? project.config.settings.concurrency.claim_ttl_seconds, LONGEST_SECONDS);
     const labels = cleanLabels(input.label);
+    const earlier = await claimedBefore(session);
     const claimed = await store.transact(async () => {
-      if (!input.next) {
-        const named = await loadTask(session, input.task);
+      if (!input.next || earlier) {
+        const named = await loadTask(session, earlier ?? input.task);
         const status = outwardStatus(named.snapshot);
         if (status !== 'open')
           throw named.error({
@@ -54,14 +64,7 @@ export default operation({
           });
         return { task: named, claim: await take(named, ttl) };
       }
-      const held = new Set(
-        (await store.claims()).filter((claim) => isOwn(session, claim)).map(({ task_id }) => task_id),
-      );
-      for await (const { task: free } of availableTasks(
-        session,
-        undefined,
-        (row) => !held.has(row.id) && labels.every((label) => row.labels.includes(label)),
-      )) {
+      for await (const { task: free } of availableTasks(session, labels)) {
         try {
           return { task: free, claim: await take(free, ttl) };
         } catch (error) {

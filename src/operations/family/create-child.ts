@@ -10,9 +10,9 @@ import {
   cleanLabels,
   cleanTitle,
   creationFields,
+  idFor,
   type NewTask,
   saveNewTasks,
-  unusedId,
 } from '../engine/creation.js';
 import { resolveId } from '../engine/current.js';
 import { refuseCycle } from '../engine/dependencies.js';
@@ -85,7 +85,13 @@ export default operation({
         ? [{ title: input.title ?? '', after: [] }]
         : await childrenListed(session, parent, input.from);
     const ids: string[] = [];
-    for (const { existing } of wanted) ids.push(existing ?? (await unusedId(session, ids)));
+    for (const child of wanted) {
+      const { id, exists } = child.existing
+        ? { id: child.existing, exists: true }
+        : await idFor(session, cleanTitle(child.title), ids);
+      ids.push(id);
+      if (exists) child.existing = id;
+    }
 
     const workdir = await workdirOf(session, parent.record);
     const look = async (folder: string) =>
@@ -115,11 +121,12 @@ export default operation({
       }
       await store.transact(async (transaction) => {
         checkParent(await store.load(parent_id));
-        const rows = after.length || input.from ? (await store.list()).rows : [];
+        const rows = after.length ? (await store.list()).rows : [];
         for (const { task } of drafts)
           for (const id of after) refuseCycle(rows, { id: task.id, parent_id, blocked_by: [] }, id);
-        const titles = new Set(rows.filter((row) => row.parent_id === parent_id).map(({ title }) => title));
-        if (input.from && drafts.some(({ task }) => titles.has(task.title)))
+        const siblings = input.from ? (await store.children(parent_id)).tasks : [];
+        const titles = new Set(siblings.map(({ record }) => record.title));
+        if (drafts.some(({ task }) => titles.has(task.title)))
           throw new OwlError('busy', 'Another command has just created some of these children.');
         saveNewTasks(
           session,
@@ -137,6 +144,8 @@ export default operation({
     }
 
     const tasks = await Promise.all(ids.map(async (id) => restore(session, await store.load(id))));
+    // A call that lost its reply took its worktrees away again.
+    for (const { record } of session.isRetry ? tasks : []) await slices?.remakeSlice(session, record);
     const described = await Promise.all(
       tasks.map(async ({ summary, record }) => ({
         ...summary,

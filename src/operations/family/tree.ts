@@ -1,7 +1,7 @@
-import { rowOf, type TaskRow, type TaskSummary } from '../../store/record.js';
-import { loadRow, mayBeBehind } from '../engine/choice.js';
+import type { TaskRow, TaskSummary } from '../../store/record.js';
+import { inWorkOrder } from '../../store/rows.js';
 import { resolveId } from '../engine/current.js';
-import { inWorkOrder, kinOf } from '../engine/load.js';
+import { kinOf, upToDate } from '../engine/kin.js';
 import { page, pageOf } from '../fields.js';
 import { operation } from '../operation.js';
 import { damageIn, withoutFlags } from '../tasks/list.js';
@@ -31,9 +31,8 @@ export default operation({
     const grow = async (rows: TaskRow[]): Promise<TreeNode[]> => {
       const nodes: TreeNode[] = [];
       for (const row of rows) {
-        const task = mayBeBehind(row, kin) ? await loadRow(session, row, kin) : undefined;
         const children = await grow((kin.children.get(row.id) ?? []).toSorted(inWorkOrder));
-        nodes.push({ ...withoutFlags(task ? rowOf(task.record, task.snapshot) : row), children });
+        nodes.push({ ...withoutFlags(await upToDate(session, row, kin)), children });
       }
       return nodes;
     };

@@ -6,7 +6,7 @@ import { coversCode, fingerprintOf } from '../decisions/seen.js';
 import { answerFacts } from '../engine/answer.js';
 import { openTask } from '../engine/change.js';
 import { changedChecks } from '../engine/checks.js';
-import { waitsForPerson } from '../engine/choice.js';
+import { waitsForPerson } from '../../store/rows.js';
 import { planCommit, previewOf } from '../engine/commit-plan.js';
 import { diffBetween } from '../engine/diff.js';
 import { circumstancesOf } from '../engine/next-card.js';

@@ -1,8 +1,7 @@
-import { rowOf, type TaskRow } from '../../store/record.js';
-import { loadRow, mayBeBehind, waitsForPerson } from '../engine/choice.js';
-import { isLive } from '../engine/claims.js';
-import { blockersIn } from '../engine/dependencies.js';
-import { inWorkOrder, type Kin, kinOf, pinnedOf, recordIfSound, unlessBroken } from '../engine/load.js';
+import type { TaskRow } from '../../store/record.js';
+import { blockersIn, inWorkOrder, waitsForPerson } from '../../store/rows.js';
+import { type Kin, kinOf, upToDate } from '../engine/kin.js';
+import { pinnedOf, recordIfSound, unlessBroken } from '../engine/load.js';
 import { waitingOn } from '../engine/waiting.js';
 import { page } from '../fields.js';
 import { operation } from '../operation.js';
@@ -59,7 +58,9 @@ export default operation({
   },
   async run(session, { state: wanted, search = '', workflow, label, parent, offset = 0, limit = 50 }) {
     const kin = await kinOf(session);
-    const claims = new Map((await session.store.claims()).filter(isLive).map((claim) => [claim.task_id, claim]));
+    const claims = new Map(
+      (await session.store.claims()).filter(({ is_live }) => is_live).map((claim) => [claim.task_id, claim]),
+    );
     const blockersOf = await holdUpsIn(session, kin);
     const words = search.normalize().toLowerCase().split(/\s+/).filter(Boolean);
     const textOf = ({ id, title, labels }: TaskRow) =>
@@ -72,8 +73,7 @@ export default operation({
 
     const groups = new Map<State, TaskRow[]>(STATES.map((state) => [state, []]));
     for (const stored of kin.rows.filter(matches)) {
-      const task = mayBeBehind(stored, kin) ? await loadRow(session, stored, kin) : undefined;
-      const row = task ? rowOf(task.record, task.snapshot) : stored;
+      const row = await upToDate(session, stored, kin);
       groups.get(stateOf(row, blockersOf(row).length > 0, claims.has(row.id)))?.push(row);
     }
     const newestFirst = (a: TaskRow, b: TaskRow) => ((a.archived_at ?? '') < (b.archived_at ?? '') ? 1 : -1);

@@ -5,7 +5,6 @@ import { hashText } from '../../hash.js';
 import { ifPresent, namesIn } from '../../project/files.js';
 import { Registry } from '../../project/registry.js';
 import { findRepository } from '../../project/repository.js';
-import { isLive } from '../engine/claims.js';
 import { operation } from '../operation.js';
 import type { Session } from '../session.js';
 
@@ -39,12 +38,11 @@ export default operation({
     const gitDir = findRepository(root)?.gitDir;
     const folder = await folderOf(session, task, workflow);
     const stamps = [
-      // Every change to a task makes and removes the journal in this folder.
-      stampOf(roles.local_state),
+      await session.store.stamp(),
       stampOf(roles.control, 1),
       // A pull or a checkout changes tasks without Owl.
       gitDir && stampOf(join(gitDir, 'logs/HEAD')),
-      (await session.store.claims()).filter(isLive).map(({ task_id, by }) => [task_id, by]),
+      (await session.store.claims()).filter(({ is_live }) => is_live).map(({ task_id, by }) => [task_id, by]),
       folder && stampOf(folder, 2),
       workflow !== undefined && ['workflows', 'artifacts'].map((kind) => stampOf(join(roles.control, kind), 3)),
     ];

@@ -3,12 +3,12 @@ import { configPath } from '../../project/config.js';
 import { withValue } from '../../project/documents.js';
 import { missingGitRules } from '../../project/installed.js';
 import { openProject, readConfigText } from '../../project/project.js';
-import { FilesystemStore } from '../../store/filesystem/filesystem-store.js';
+import { Checkout } from '../../store/filesystem/checkout.js';
 import type { Problem } from '../../workflow/problem.js';
 import { parseYaml } from '../../workflow/yaml.js';
 import { invalid, operation, requirePerson } from '../operation.js';
 import { checkConfigReferences, keyPath, valueAt } from './config-keys.js';
-import { refuseHidingTasks, refuseTakingOver } from './role-changes.js';
+import { refuseHidingTasks, refuseTakingOver, withKey } from './role-changes.js';
 
 /** What a typed value may mean. The first that the key accepts is taken. */
 function readingsOf(key: string, value: string): unknown[] {
@@ -70,37 +70,38 @@ export default operation({
     const file = configPath(root);
     const before = attempt(() => openProject(root));
     // A config that is invalid cannot say where the lock is, and setting a key may be what mends it.
-    return new FilesystemStore(before instanceof OwlError ? openProject(root, '') : before).transact(
-      async (transaction) => {
-        const present = readConfigText(root);
-        const tries = readingsOf(key, value)
-          .map((reading) => withValue(present, file, path, reading))
-          .map((text) => attempt(() => ({ text, after: openProject(root, text) })));
-        const chosen = tries.find((result) => !(result instanceof OwlError)) ?? tries[0];
-        if (!chosen || chosen instanceof OwlError) {
-          const [problem] = (chosen?.details.errors ?? []) as Problem[];
-          if (chosen && (!problem || before instanceof OwlError)) throw chosen;
-          throw new OwlError('config_invalid', `${key} was not set. ${problem?.message ?? ''}`, {
-            fix: 'owl config show',
-            details: { key, errors: [problem] },
-          });
-        }
-        const { text, after } = chosen;
-        const dangling = [...checkConfigReferences(after)].find((finding) =>
-          `${finding.path.join('.')}.`.startsWith(`${key}.`),
-        );
-        if (dangling)
-          throw new OwlError('config_invalid', `${key} was not set. ${dangling.message}`, {
-            fix: 'Name one that exists.',
-            details: { key },
-          });
-        if (!(before instanceof OwlError)) refuseHidingTasks(before, after, key);
-        refuseTakingOver(after, before instanceof OwlError ? undefined : before);
-        transaction.write(file, text);
-        if (key.startsWith('settings.storage'))
-          for (const [rules, lines] of missingGitRules(after)) transaction.write(rules, lines);
-        return { key, value: valueAt(after.config, path) ?? null };
-      },
-    );
+    return new Checkout(before instanceof OwlError ? openProject(root, '') : before).change(async (write) => {
+      const present = readConfigText(root);
+      const tries = readingsOf(key, value)
+        .map((reading) => withValue(present, file, path, reading))
+        .map((text) => attempt(() => ({ text, after: openProject(root, text) })));
+      const chosen = tries.find((result) => !(result instanceof OwlError)) ?? tries[0];
+      if (!chosen || chosen instanceof OwlError) {
+        const [problem] = (chosen?.details.errors ?? []) as Problem[];
+        if (chosen && (!problem || before instanceof OwlError)) throw chosen;
+        throw new OwlError('config_invalid', `${key} was not set. ${problem?.message ?? ''}`, {
+          fix: 'owl config show',
+          details: { key, errors: [problem] },
+        });
+      }
+      const { text, after } = chosen;
+      const dangling = [...checkConfigReferences(after)].find((finding) =>
+        `${finding.path.join('.')}.`.startsWith(`${key}.`),
+      );
+      if (dangling)
+        throw new OwlError('config_invalid', `${key} was not set. ${dangling.message}`, {
+          fix: 'Name one that exists.',
+          details: { key },
+        });
+      if (!(before instanceof OwlError)) await refuseHidingTasks(session, after, key);
+      refuseTakingOver(after, before instanceof OwlError ? undefined : before);
+      const isNewcomer =
+        key.startsWith('settings.storage') &&
+        !(before instanceof OwlError) &&
+        before.config.settings.storage.backend === 'filesystem';
+      write(file, isNewcomer ? withKey(after, text) : text);
+      if (key.startsWith('settings.storage')) for (const [rules, lines] of missingGitRules(after)) write(rules, lines);
+      return { key, value: valueAt(after.config, path) ?? null };
+    });
   },
 });

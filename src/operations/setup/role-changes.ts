@@ -1,11 +1,36 @@
 import { join } from 'node:path';
 import { OwlError } from '../../errors.js';
+import { configPath, newProjectKey } from '../../project/config.js';
+import { withValue } from '../../project/documents.js';
 import { namesIn, readText } from '../../project/files.js';
 import type { Project } from '../../project/project.js';
 import { Layout } from '../../store/filesystem/layout.js';
+import type { Session } from '../session.js';
 
-/** Tasks do not move with their role, so a change of role would hide them. */
-export function refuseHidingTasks(before: Project, after: Project, key: string): void {
+/** A config's text with a key of its own, where it is about to need one. */
+export function withKey({ root, config }: Project, text: string): string {
+  const lacksKey = config.settings.storage.backend === 'postgres' && config.project.key === undefined;
+  return lacksKey ? withValue(text, configPath(root), ['project', 'key'], newProjectKey()) : text;
+}
+
+const storeOf = ({ config: { project, settings } }: Project) =>
+  settings.storage.backend === 'postgres' ? `postgres ${project.key ?? project.id ?? ''}` : 'filesystem';
+
+/** The checkout's lock is held, which the store of files would wait for. */
+async function holdsTasks(session: Session): Promise<boolean> {
+  if (storeOf(session.project) === 'filesystem') return new Layout(session.project.roles).places().length > 0;
+  // Without a database, this is how a switch that was made by mistake is taken back.
+  return Boolean(session.env.OWL_DATABASE_URL) && (await session.store.find('TASK-')).length > 0;
+}
+
+/** Tasks do not move with their store or role, so a change of either would hide them. */
+export async function refuseHidingTasks(session: Session, after: Project, key: string): Promise<void> {
+  const before = session.project;
+  const { backend } = after.config.settings.storage;
+  if (storeOf(before) !== storeOf(after) && (await holdsTasks(session)))
+    throw new OwlError('config_invalid', `Setting ${key} would hide the project's tasks.`, {
+      fix: backend === before.config.settings.storage.backend ? 'Leave it as it is.' : `owl store move --to ${backend}`,
+    });
   const found = new Set(new Layout(after.roles).places().map(({ id }) => id));
   const hidden = new Layout(before.roles).places().find(({ id }) => !found.has(id));
   if (hidden)

@@ -1,9 +1,10 @@
 import { readOverlays } from '../../project/overlays.js';
 import { readTierMap } from '../../project/tier-map.js';
-import { blueprintOf, cleanLabels, cleanTitle, creationFields, saveNewTasks, unusedId } from '../engine/creation.js';
+import { blueprintOf, cleanLabels, cleanTitle, creationFields, idFor, saveNewTasks } from '../engine/creation.js';
 import { resolveId, setCurrent } from '../engine/current.js';
 import { restore } from '../engine/load.js';
 import { whatNext } from '../engine/outcome.js';
+import { Task } from '../engine/task.js';
 import { workingTreeAt } from '../engine/workspace.js';
 import { operation } from '../operation.js';
 
@@ -31,8 +32,9 @@ export default operation({
     const blocked_by = [...new Set(await Promise.all((input.after ?? []).map((id) => resolveId(session, id))))];
     const tree = blueprint.workflow.watchesCode ? await looking : undefined;
     const id = await store.transact(async (transaction) => {
+      const { id, exists } = await idFor(session, title);
       const task = {
-        id: await unusedId(session),
+        id,
         title,
         priority: input.priority,
         labels: cleanLabels(input.label),
@@ -40,14 +42,12 @@ export default operation({
         workdir: project.root,
         tree,
       };
-      saveNewTasks(session, transaction, blueprint, [task]);
+      if (!exists) saveNewTasks(session, transaction, blueprint, [task]);
       setCurrent(session, task.id, transaction);
       return task.id;
     });
-    const task = await restore(session, await store.load(id), {
-      tree,
-      kin: { rows: [], damaged: [], children: new Map() },
-    });
+    // A new task has no children to look for.
+    const task = new Task(session, await store.load(id), blueprint, [], [], tree);
     const next = await whatNext(task, input.start);
     const started = next.bundle && (await restore(session, await store.load(id)));
     return { task: (started ?? task).summary, ...next };

@@ -1,9 +1,9 @@
-import { rowOf, type TaskRow, type TaskSummary } from '../../store/record.js';
-import { availableTasks, loadRow, mayBeBehind } from '../engine/choice.js';
+import type { TaskRow, TaskSummary } from '../../store/record.js';
+import { blockersIn, inWorkOrder } from '../../store/rows.js';
+import { availableTasks } from '../engine/choice.js';
 import { cleanLabels } from '../engine/creation.js';
 import { currentId, resolveId } from '../engine/current.js';
-import { blockersIn } from '../engine/dependencies.js';
-import { inWorkOrder, type Kin, kinOf } from '../engine/load.js';
+import { type Kin, kinOf, upToDate } from '../engine/kin.js';
 import { page, pageOf } from '../fields.js';
 import { operation } from '../operation.js';
 
@@ -46,11 +46,8 @@ export default operation({
       labels.every((label) => row.labels.includes(label));
 
     let rows: TaskRow[] = [];
-    if (input.ready) for await (const { task } of availableTasks(session, kin, matches)) rows.push(task.summary);
-    for (const row of input.ready ? [] : kin.rows.filter(matches)) {
-      const task = mayBeBehind(row, kin) ? await loadRow(session, row, kin) : undefined;
-      rows.push(task ? rowOf(task.record, task.snapshot) : row);
-    }
+    if (input.ready) for await (const { task } of availableTasks(session, labels, matches)) rows.push(task.summary);
+    for (const row of input.ready ? [] : kin.rows.filter(matches)) rows.push(await upToDate(session, row, kin));
     if (input.status) rows = rows.filter(({ status }) => status === input.status);
     rows.sort(input.archived ? (a, b) => ((a.archived_at ?? '') < (b.archived_at ?? '') ? 1 : -1) : inWorkOrder);
     return {

@@ -1,9 +1,9 @@
 import { bareCard } from '../../machine/card.js';
 import type { Headroom } from '../continuity/brackets.js';
-import { availableTasks, waitsForPerson } from '../engine/choice.js';
+import { availableTasks } from '../engine/choice.js';
 import { isOthers } from '../engine/claims.js';
 import { boundId, currentId, setCurrent } from '../engine/current.js';
-import { kinOf, loadTask, unlessBroken } from '../engine/load.js';
+import { loadTask, unlessBroken } from '../engine/load.js';
 import { promotionCard } from '../engine/next-card.js';
 import { type Next, whatNext } from '../engine/outcome.js';
 import { waitingOn } from '../engine/waiting.js';
@@ -17,8 +17,7 @@ async function choose(session: Session, start: boolean | undefined): Promise<Nex
   if (current?.summary.status === 'open' && (await waitingOn(session, current.record)).length === 0)
     return whatNext(current, start);
 
-  const kin = await kinOf(session);
-  for await (const { task, card } of availableTasks(session, kin)) {
+  for await (const { task, card } of availableTasks(session)) {
     if (!card.step_id) return { action: promotionCard(task.id) };
     if (start) setCurrent(session, task.id);
     return whatNext(task, start);
@@ -29,8 +28,7 @@ async function choose(session: Session, start: boolean | undefined): Promise<Nex
     !(current.summary.status === 'done' && current.summary.archived_at)
   )
     return whatNext(current);
-  const open = kin.rows.filter(({ status }) => status === 'open');
-  const waiting = open.filter(({ at }) => Object.values(at).some(waitsForPerson)).length;
+  const { anyOpen, waiting } = await session.store.census();
   if (waiting)
     return {
       action: bareCard(
@@ -40,7 +38,7 @@ async function choose(session: Session, start: boolean | undefined): Promise<Nex
         'owl inbox',
       ),
     };
-  if (open.length)
+  if (anyOpen)
     return { action: bareCard('no_available_task', null, 'Every open task is claimed or blocked.', 'owl task list') };
   return { action: bareCard('no_available_task', null, 'There is no open task.', 'owl task create --title <title>') };
 }

@@ -1,7 +1,6 @@
 import { stepCards } from '../../machine/card.js';
 import { summariseGate } from '../../workflow/gate.js';
 import type { Step, Workflow } from '../../workflow/workflow.js';
-import { isLive } from '../engine/claims.js';
 import { loadTask } from '../engine/load.js';
 import { circumstancesOf, isWork, nextCard } from '../engine/next-card.js';
 import { page, pageOf, task } from '../fields.js';
@@ -62,7 +61,7 @@ export default operation({
           spent: { attempts: context.spent.attempts, minutes: Math.round(context.spent.ms / 600) / 100 },
         },
       }),
-      ...(claim && isLive(claim) && { claim: { by: claim.by, expires_at: claim.expires_at } }),
+      ...(claim?.is_live && { claim: { by: claim.by, expires_at: claim.expires_at } }),
       action,
     };
   },

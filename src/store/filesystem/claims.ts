@@ -4,7 +4,7 @@ import { parseJson } from '../../json.js';
 import { namesIn, readText, replaceFile } from '../../project/files.js';
 import type { Project } from '../../project/project.js';
 import { findRepository } from '../../project/repository.js';
-import type { Claim } from '../store.js';
+import type { Claim, Lease } from '../store.js';
 import { withLock } from './lock.js';
 
 /** Claims lie in git's common directory, where every worktree of a clone sees them. */
@@ -18,7 +18,7 @@ export class ClaimFiles {
 
   read(id: string): Claim | undefined {
     const claim = parseJson(readText(join(this.folder, `${id}.json`)) ?? '') as Claim | undefined;
-    return claim?.task_id === id ? claim : undefined;
+    return claim?.task_id === id ? { ...claim, is_live: Date.parse(claim.expires_at) > Date.now() } : undefined;
   }
 
   all(): Claim[] {
@@ -27,13 +27,19 @@ export class ClaimFiles {
     );
   }
 
-  async change(id: string, decide: (present: Claim | undefined) => Claim | undefined): Promise<void> {
+  change(task_id: string, decide: (present: Claim | undefined) => Lease | undefined): Promise<Claim | undefined> {
     mkdirSync(this.folder, { recursive: true });
-    await withLock(join(this.folder, 'lock'), async () => {
-      const claim = decide(this.read(id));
-      const path = join(this.folder, `${id}.json`);
-      if (claim) replaceFile(path, JSON.stringify(claim));
-      else rmSync(path, { force: true });
+    return withLock(join(this.folder, 'lock'), async () => {
+      const present = this.read(task_id);
+      const lease = decide(present);
+      const path = join(this.folder, `${task_id}.json`);
+      if (!lease) rmSync(path, { force: true });
+      if (!lease || lease === present) return lease && present;
+      const { token_hash, by, ttl_seconds } = lease;
+      const expires_at = new Date(Date.now() + ttl_seconds * 1000).toISOString();
+      const claim = { task_id, token_hash, by, ttl_seconds, expires_at };
+      replaceFile(path, JSON.stringify(claim));
+      return { ...claim, is_live: true };
     });
   }
 }

@@ -1,61 +1,57 @@
+import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseJson } from '../../json.js';
 import { OwlError } from '../../errors.js';
 import type { Pin } from '../../generated/pin.js';
 import { inside } from '../../project/containment.js';
 import { namesIn, readText, replaceFile } from '../../project/files.js';
 import { ensurePrivateFolder, type Project } from '../../project/project.js';
-import { type LoggedEvent, pinHash } from '../record.js';
-import type { Claim, Listing, StoredTask, TaskChange, TaskStore, Transaction } from '../store.js';
+import { type LoggedEvent, notFound, pinIn, type TaskRow } from '../record.js';
+import { needsPerson } from '../rows.js';
+import type { Claim, CodeMarks, Lease, Listing, StoredTask, TaskChange, TaskStore, Transaction } from '../store.js';
+import { Checkout } from './checkout.js';
 import { ClaimFiles } from './claims.js';
-import { Journal, type Plan } from './journal.js';
+import type { Plan } from './journal.js';
 import { holdsTask, Layout, type Place, RECORD_FILE } from './layout.js';
-import { withLock } from './lock.js';
 import { parseRecord, readEvents, readRecord, render } from './task-files.js';
+import { Survey } from './survey.js';
 import { refreshIndex } from './task-index.js';
 import { planRebuild, salvageLines } from './rebuild.js';
 
 /**
- * Tasks as files. One lock covers the project, and is held only while a change is decided and written. Readers take
- * it only when what they find looks wrong, which is how a change in progress looks. Use one instance for one call.
+ * Tasks as files. Readers take the lock only when what they find looks wrong, which is how a change in progress looks.
+ * Use one instance for one call.
  */
 export class FilesystemStore implements TaskStore {
-  recovered = false;
   private readonly layout: Layout;
-  private readonly journal: Journal;
+  private readonly checkout: Checkout;
   private claimFiles: ClaimFiles | undefined;
-  private locked = false;
-  /** Folders seen in the last listing, which spare a family in the archive a search for each member. */
-  private listed = new Map<string, string>();
+  /** The last listing since the lock changed hands. It spares a family a search for each member. */
+  private listed: Survey | undefined;
+  private folders: Map<string, string> | undefined;
 
   constructor(private readonly project: Project) {
     this.layout = new Layout(project.roles);
-    this.journal = new Journal(project.root, join(project.roles.local_state, 'journal.json'));
+    this.checkout = new Checkout(project);
+  }
+
+  get recovered(): boolean {
+    return this.checkout.recovered;
   }
 
   private async exclusively<T>(work: () => T | Promise<T>): Promise<T> {
-    if (this.locked) return work();
-    return withLock(inside(ensurePrivateFolder(this.project.roles.local_state), 'lock'), async () => {
-      this.locked = true;
-      this.listed.clear();
-      try {
-        this.recovered ||= this.journal.interrupted;
-        this.journal.recover();
-        return await work();
-      } finally {
-        this.locked = false;
-        this.listed.clear();
-      }
-    });
+    if (this.checkout.locked) return work();
+    const forget = () => (this.listed = this.folders = undefined);
+    forget();
+    return this.checkout.exclusively(work).finally(forget);
   }
 
   /** Reads without the lock, and again with it if the first look is `doubtful` or fails. */
   private async consistently<T>(read: () => T, doubtful?: (result: T) => boolean): Promise<T> {
-    if (this.locked) return read();
+    if (this.checkout.locked) return read();
     try {
       const result = read();
       // While there is a journal, a change may be half applied, and may yet be taken back.
-      if (!doubtful?.(result) && !this.journal.interrupted) return result;
+      if (!doubtful?.(result) && !this.checkout.journal.interrupted) return result;
     } catch (error) {
       if (!(error instanceof OwlError)) throw error;
     }
@@ -63,8 +59,8 @@ export class FilesystemStore implements TaskStore {
   }
 
   private place(id: string): Place {
-    const folder = this.listed.get(id) ?? this.layout.locate(id);
-    if (!folder) throw new OwlError('task_not_found', `There is no task ${id}.`, { details: { task_id: id } });
+    const folder = this.folders?.get(id) ?? this.layout.locate(id);
+    if (!folder) throw notFound(id);
     return { id, folder };
   }
 
@@ -102,10 +98,10 @@ export class FilesystemStore implements TaskStore {
 
   ids(): Promise<string[]> {
     return this.consistently(() => {
-      this.listed = new Map(
+      this.folders = new Map(
         this.layout.places().flatMap(({ id, folder }) => (holdsTask(folder) ? [[id, folder]] : [])),
       );
-      return [...this.listed.keys()];
+      return [...this.folders.keys()];
     });
   }
 
@@ -113,15 +109,71 @@ export class FilesystemStore implements TaskStore {
     return this.exclusively(() => salvageLines(this.layout, id));
   }
 
-  list({ fresh = false } = {}): Promise<Listing> {
-    return this.consistently(
+  async list({ fresh = false } = {}): Promise<Listing> {
+    this.listed = await this.consistently(
       () => {
-        const { folders, ...listing } = refreshIndex(this.project.roles.index, this.layout.places(), fresh);
-        this.listed = folders;
-        return listing;
+        const { folders, rows, damaged } = refreshIndex(this.project.roles.index, this.layout.places(), fresh);
+        this.folders = folders;
+        return new Survey(rows, damaged);
       },
       ({ damaged }) => damaged.length > 0,
     );
+    return { rows: this.listed.rows, damaged: this.listed.damaged };
+  }
+
+  private async survey(): Promise<Survey> {
+    if (!this.listed) await this.list();
+    return this.listed ?? this.survey();
+  }
+
+  async children(id: string): ReturnType<TaskStore['children']> {
+    const survey = await this.survey();
+    const tasks: StoredTask[] = [];
+    const damaged = survey.damaged.flatMap(({ task_id, parent_id }) => (parent_id === id ? [task_id] : []));
+    for (const row of survey.childrenOf(id)) {
+      try {
+        tasks.push(await this.load(row.id));
+      } catch (error) {
+        if (!(error instanceof OwlError) || error.code !== 'task_damaged') throw error;
+        damaged.push(row.id);
+      }
+    }
+    return { tasks, damaged };
+  }
+
+  async *candidates(labels: string[] = []): AsyncIterable<TaskRow> {
+    const claimed = new Set(this.claimed.all().flatMap(({ task_id, is_live }) => (is_live ? [task_id] : [])));
+    yield* (await this.survey()).candidates(labels, claimed);
+  }
+
+  async census(): ReturnType<TaskStore['census']> {
+    const open = (await this.survey()).rows.filter(({ status }) => status === 'open');
+    return { anyOpen: open.length > 0, waiting: open.filter(needsPerson).length };
+  }
+
+  async coders(since: string): Promise<TaskRow[]> {
+    const { rows } = await this.list();
+    return rows.filter(
+      ({ coding, status, archived_at }) => coding && (status === 'open' || (archived_at ?? since) >= since),
+    );
+  }
+
+  async openWith(subfolder: string): Promise<string[]> {
+    const open = (await this.survey()).rows.filter(({ status }) => status === 'open');
+    return open.flatMap(({ id }) => (existsSync(join(this.place(id).folder, subfolder)) ? [id] : []));
+  }
+
+  /** Every change makes and removes the journal in this folder. */
+  async stamp(): Promise<unknown> {
+    return statSync(this.project.roles.local_state, { throwIfNoEntry: false })?.ctimeMs;
+  }
+
+  async shelves(): ReturnType<TaskStore['shelves']> {
+    return { live: this.project.roles.tasks, archive: this.project.roles.archive };
+  }
+
+  async codeOf(): Promise<CodeMarks> {
+    return {};
   }
 
   private pinPath(hash: string): string {
@@ -129,20 +181,24 @@ export class FilesystemStore implements TaskStore {
   }
 
   async pinned(hash: string): Promise<Pin | undefined> {
-    const pin = parseJson(readText(this.pinPath(hash)) ?? '') as Pin | undefined;
-    return pin && pinHash(pin) === hash ? pin : undefined;
+    return pinIn(readText(this.pinPath(hash)), hash);
   }
 
   transact<T>(work: (transaction: Transaction) => Promise<T>): Promise<T> {
     return this.exclusively(async () => {
       const plan: Plan = { writes: [], appends: [], moves: [] };
+      const last: (() => Promise<void>)[] = [];
       const result = await work({
+        // Git carries these tasks together with their code.
+        settle: () => undefined,
+        finally: (more) => last.push(more),
         write: (path, text) => plan.writes.push({ path, text }),
         pin: (hash, pin) => plan.writes.push({ path: this.pinPath(hash), text: `${JSON.stringify(pin, null, 2)}\n` }),
         save: (change) => this.plan(change, plan),
         rebuild: (change) => planRebuild(this.project, this.layout, change, plan),
       });
-      this.journal.apply(plan);
+      this.checkout.journal.apply(plan);
+      for (const more of last) await more();
       return result;
     });
   }
@@ -195,7 +251,7 @@ export class FilesystemStore implements TaskStore {
     return this.claimed.all();
   }
 
-  changeClaim(id: string, decide: (present: Claim | undefined) => Claim | undefined): Promise<void> {
+  changeClaim(id: string, decide: (present: Claim | undefined) => Lease | undefined): Promise<Claim | undefined> {
     return this.exclusively(() => this.claimed.change(id, decide));
   }
 

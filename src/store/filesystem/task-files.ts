@@ -6,7 +6,7 @@ import type { TaskRecord } from '../../generated/task.js';
 import { inside } from '../../project/containment.js';
 import { ifPresent, readText } from '../../project/files.js';
 import { parseYaml } from '../../workflow/yaml.js';
-import { FORMAT, type LoggedEvent, stateHash } from '../record.js';
+import { leadsTo, type LoggedEvent, recordIn } from '../record.js';
 import type { TaskChange } from '../store.js';
 import { TASK_ID } from '../task-id.js';
 import { LOG_FILE, type Place, RECORD_FILE } from './layout.js';
@@ -35,11 +35,7 @@ function logLines({ id, folder }: Place): string[] {
 
 export function parseRecord(file: string, text = readText(file) ?? ''): Partial<TaskRecord> | undefined {
   // A formatter may have saved the JSON as other YAML.
-  const parsed = parseJson(text) ?? parseYaml(text).value;
-  const record = parsed && typeof parsed === 'object' ? (parsed as Partial<TaskRecord>) : undefined;
-  if (Number(record?.format) > FORMAT)
-    throw new OwlError('format_too_new', `${file} has format ${String(record?.format)}, and this Owl reads ${FORMAT}.`);
-  return record;
+  return recordIn(file, parseJson(text) ?? parseYaml(text).value);
 }
 
 /** Reads a record, and checks that it is the one to which its log leads. */
@@ -55,15 +51,8 @@ export function readRecord(place: Place): TaskRecord {
       : damaged(id, file, 'it has a merge conflict.', conflict + 1);
   }
   const lines = logLines(place);
-  const last = parseJson(lines.at(-1) ?? '') as LoggedEvent | undefined;
-  if (
-    lines.length !== record.last_event.seq ||
-    last?.id !== record.last_event.id ||
-    last.state !== stateHash(record as TaskRecord)
-  ) {
-    throw damaged(id, file, `it does not agree with ${LOG_FILE}. One of them was edited or merged.`);
-  }
-  return record as TaskRecord;
+  if (leadsTo(record, lines.length, lines.at(-1) ?? '')) return record;
+  throw damaged(id, file, `it does not agree with ${LOG_FILE}. One of them was edited or merged.`);
 }
 
 export function readEvents(place: Place): LoggedEvent[] {

@@ -1,10 +1,10 @@
-import { basename, dirname } from 'node:path';
+import { existsSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { withUnixLines } from '../../../artifact/text.js';
 import { ifPresent } from '../../../project/files.js';
-import { RECORD_FILE } from '../../../store/filesystem/layout.js';
 import type { Catalogue } from './index-file.js';
 import type { Match } from './ranking.js';
-import { Area, taskIdOf, textOf } from './sources.js';
+import { Area, taskIdOf, textOf, TITLE_FILES } from './sources.js';
 import { fold, type Sought } from './words.js';
 
 export interface Hit {
@@ -41,17 +41,17 @@ function snippetOf(body: string, words: string[]): { line: number; snippet: stri
   return { line: at + 1, snippet: `${start > 0 ? '…' : ''}${shown}${end < text.length ? '…' : ''}` };
 }
 
-function titleOfTask(folder: string): string {
+function aboutTask(folder: string): { title: string; archived?: unknown } {
   try {
-    return textOf(`${folder}/${RECORD_FILE}`, Area.task).title;
+    return textOf(TITLE_FILES.map((name) => join(folder, name)).find((path) => existsSync(path)) ?? folder, Area.task);
   } catch {
     // The record is among the search's unread files, and the artifacts are of use without it.
-    return '';
+    return { title: '' };
   }
 }
 
 /** Undefined where the pieces of a long word turn out to lie apart, or the files have just gone. */
-export function hitOf(match: Match, { paths, areas }: Catalogue, sought: Sought[], archive: string): Hit | undefined {
+export function hitOf(match: Match, { paths, areas }: Catalogue, sought: Sought[], archive?: string): Hit | undefined {
   const [home = '', area = 0] = [paths[match.owner], areas[match.owner]];
   const files = match.files().flatMap((at) => {
     const path = paths[at] ?? '';
@@ -62,11 +62,11 @@ export function hitOf(match: Match, { paths, areas }: Catalogue, sought: Sought[
   if (!words.every((word) => text.includes(word))) return undefined;
 
   const isTask = area === Area.task;
-  const title = isTask ? titleOfTask(home) : (files[0]?.title ?? '');
+  const { title = '', archived } = (isTask ? aboutTask(home) : files[0]) ?? {};
   const best = files.find(({ body }) => body);
   return {
     kind: isTask ? 'task' : area === Area.document ? 'document' : 'pattern',
-    ...(isTask && { task_id: taskIdOf(basename(home)), archived: dirname(home) === archive }),
+    ...(isTask && { task_id: taskIdOf(basename(home)), archived: archived === true || dirname(home) === archive }),
     title,
     path: best?.path ?? home,
     ...((best && snippetOf(best.body, words)) ?? { snippet: title }),

@@ -3,6 +3,7 @@ import { homedir } from 'node:os';
 import { basename, dirname, join, parse, resolve } from 'node:path';
 import { limits } from '../../../limits.js';
 import { checkSize, ifPresent } from '../../../project/files.js';
+import { COPY_NOTE } from '../../../project/project.js';
 import { LOG_FILE, RECORD_FILE } from '../../../store/filesystem/layout.js';
 import { parseRecord } from '../../../store/filesystem/task-files.js';
 import { TASK_ID } from '../../../store/task-id.js';
@@ -16,28 +17,34 @@ export const Area = { shelf: 0, task: 1, document: 2, pattern: 3 } as const;
 const TASK_FOLDER = new RegExp(`^(?:\\d{4}-\\d\\d-\\d\\d-)?(${TASK_ID.source})(?:-|$)`);
 const DOCUMENT = /\.(md|mdx|markdown|txt|rst|adoc)$/i;
 
+/** A task's folder has one of these. */
+export const TITLE_FILES = [RECORD_FILE, COPY_NOTE];
+
 export const taskIdOf = (name: string) => TASK_FOLDER.exec(name)?.[1];
 
 export interface Roots {
   /** The folders to search, each with its area. One that lies inside another keeps its own. */
   areas: [path: string, area: number][];
+  archive: string | undefined;
   /** Holds the index, which must not index itself. */
   local: string;
 }
 
-export function rootsOf({ project: { root, roles, config }, env }: Session): Roots {
+export async function rootsOf({ project: { root, roles, config }, env, store }: Session): Promise<Roots> {
+  const { live, archive } = await store.shelves();
   const real = (path: string) => ifPresent(() => realpathSync.native(path)) ?? path;
   const patterns = (config.settings.search?.folders ?? []).map((folder) =>
     /^~[/\\]/.test(folder) ? join(env.HOME ?? homedir(), folder.slice(2)) : resolve(root, folder),
   );
   const areas: Roots['areas'] = [
-    [real(roles.tasks), Area.shelf],
-    [real(roles.archive), Area.shelf],
+    [real(live), Area.shelf],
+    [real(archive), Area.shelf],
     [real(roles.docs), Area.document],
     ...patterns.map((path): [string, number] => [real(path), Area.pattern]),
   ];
   return {
     areas: areas.filter(([path], at) => areas.findIndex(([other]) => other === path) === at),
+    archive: archive === live ? undefined : real(archive),
     local: real(roles.local_state),
   };
 }
@@ -50,10 +57,10 @@ export function isSearched(area: number, name: string, isFolder: boolean): boole
 }
 
 /** A task's title is that of its record. Binaries and secrets have no text. */
-export function textOf(path: string, area: number): { title: string; body: string } {
-  if (area === Area.task && basename(path) === RECORD_FILE) {
-    const { title, id }: { title?: unknown; id?: unknown } = parseRecord(path) ?? {};
-    return { title: typeof title === 'string' ? title : '', body: typeof id === 'string' ? id : '' };
+export function textOf(path: string, area: number): { title: string; body: string; archived?: unknown } {
+  if (area === Area.task && TITLE_FILES.includes(basename(path))) {
+    const { title, id, archived }: { title?: unknown; id?: unknown; archived?: unknown } = parseRecord(path) ?? {};
+    return { title: typeof title === 'string' ? title : '', body: typeof id === 'string' ? id : '', archived };
   }
   checkSize(path, statSync(path).size, limits.artifactBytes);
   const body = looksSecret(path) ? undefined : readFileSync(path, 'utf8').replace(/^\uFEFF/, '');

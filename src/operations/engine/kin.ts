@@ -1,0 +1,24 @@
+import { rowOf, type TaskRow } from '../../store/record.js';
+import { byParent, followsChildren } from '../../store/rows.js';
+import type { Listing } from '../../store/store.js';
+import type { Session } from '../session.js';
+import { loadRow } from './load.js';
+
+/** Every task's row, by itself and under its parent. */
+export interface Kin extends Listing {
+  children: Map<string | null, TaskRow[]>;
+}
+
+export async function kinOf(session: Session): Promise<Kin> {
+  const { rows, damaged } = await session.store.list();
+  return { rows, children: byParent(rows), damaged };
+}
+
+/** A parent's stored row may be behind: its children have all finished, or it has finished and they may not have. */
+export async function upToDate(session: Session, row: TaskRow, { children }: Kin): Promise<TaskRow> {
+  const own = followsChildren(row) ? (children.get(row.id) ?? []) : [];
+  if (own.length === 0) return row;
+  const isWaiting = Object.keys(row.at).length === 0 && row.status === 'open';
+  const task = isWaiting && own.some(({ status }) => status === 'open') ? undefined : await loadRow(session, row);
+  return task ? rowOf(task.record, task.snapshot) : row;
+}

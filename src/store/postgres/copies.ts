@@ -1,0 +1,141 @@
+// The files of tasks as this checkout has them, where agents read and write them.
+import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { hashArtifact } from '../../artifact/hash.js';
+import { OwlError } from '../../errors.js';
+import type { TaskRecord } from '../../generated/task.js';
+import { parseJson } from '../../json.js';
+import { limits } from '../../limits.js';
+import { inside, isWithin, portable } from '../../project/containment.js';
+import { ifPresent, replaceFile } from '../../project/files.js';
+import { COPIES, COPY_NOTE, ensurePrivateFolder, type Project } from '../../project/project.js';
+import type { Workflow } from '../../workflow/workflow.js';
+import { Checkout } from '../filesystem/checkout.js';
+import type { LoggedEvent } from '../record.js';
+import { slotPath } from '../slot-path.js';
+import type { Database } from './database.js';
+import { filesOf, hashBytes, type StoredFile } from './file-table.js';
+
+type Hashes = Record<string, string | undefined>;
+
+/** `files` has the stored version that each copy started from, which tells a local edit from an outdated copy. */
+interface Note {
+  id: string;
+  title: string;
+  archived: boolean;
+  files: Hashes;
+}
+
+/** A file that could not be an artifact counts as an edit. */
+function localCopy(path: string): { hash?: string; body?: Buffer } {
+  const stats = ifPresent(() => statSync(path));
+  if (!stats) return {};
+  if (!stats.isFile() || stats.size > limits.artifactBytes) return { hash: 'other' };
+  const body = readFileSync(path);
+  return { hash: hashBytes(body), body };
+}
+
+const isOutside = (name: string) => name.startsWith('/');
+
+export class Copies {
+  readonly root: string;
+
+  constructor(
+    private readonly project: Project,
+    private readonly database: Database,
+    private readonly workflowOf: (record: TaskRecord) => Promise<Workflow | undefined>,
+  ) {
+    this.root = inside(project.root, COPIES);
+  }
+
+  folderOf(id: string): string {
+    return inside(this.root, id);
+  }
+
+  /** Which file of which task a path is, if any. */
+  placeOf(path: string): Omit<StoredFile, 'body'> | undefined {
+    const [task_id = '', ...rest] = portable(this.root, path).split('/');
+    return isWithin(this.root, path) ? { task_id, name: rest.join('/') } : undefined;
+  }
+
+  private noteText(id: string): string | undefined {
+    return ifPresent(() => readFileSync(join(this.root, id, COPY_NOTE), 'utf8'));
+  }
+
+  private basesOf(text: string | undefined): Hashes {
+    return (parseJson(text ?? '') as Partial<Note> | null | undefined)?.files ?? {};
+  }
+
+  /** A task's artifacts, each with its path here and its name in the database. */
+  async slotsOf(record: TaskRecord) {
+    const folder = this.folderOf(record.id);
+    return [...((await this.workflowOf(record))?.artifacts.values() ?? [])].map((slot) => {
+      const path = slotPath(this.project.roles, { record, folder }, slot);
+      const statuses = slot.creators.map((step) => record.snapshot.value.steps[step]);
+      const name = isWithin(folder, path) ? portable(folder, path) : `/${slot.key}`;
+      return { key: slot.key, path, name, isAtWork: statuses.includes('running'), isDue: statuses.includes('ready') };
+    });
+  }
+
+  /** Brings each copy up to date, unless it was edited here. `stored` only shows whether there is anything to do. */
+  async refresh(record: TaskRecord, stored: Hashes): Promise<void> {
+    const { id, title, snapshot } = record;
+    const render = (files: Hashes) => {
+      const note: Note = { id, title, archived: snapshot.context.archived_at !== undefined, files };
+      return JSON.stringify(note, ['id', 'title', 'archived', 'files', ...Object.keys(files).sort()]);
+    };
+    const before = this.noteText(id);
+    const isThere = (name: string) => isOutside(name) || existsSync(join(this.root, id, name));
+    if (before === render(stored) && Object.keys(stored).every(isThere)) return;
+
+    const bases = this.basesOf(before);
+    const hasFiles = Object.keys({ ...stored, ...bases }).length > 0;
+    const slots = new Map((hasFiles ? await this.slotsOf(record) : []).map((slot) => [slot.name, slot]));
+    // Read after the note, these are at least as new as what it names.
+    const held = Object.fromEntries(Object.entries(bases).filter(([name]) => isThere(name)));
+    const fetched = hasFiles ? await filesOf(this.database, id, held) : [];
+    const files = new Map(fetched.map((file) => [file.name, file]));
+
+    const isDone = await new Checkout(this.project).exclusively(() => {
+      if (this.noteText(id) !== before) return false;
+      ensurePrivateFolder(this.root);
+      const next = { ...bases };
+      for (const name of new Set([...files.keys(), ...Object.keys(bases)])) {
+        const [slot, file] = [slots.get(name), files.get(name)];
+        const path = isOutside(name) ? snapshot.value.task === 'open' && slot?.path : inside(this.folderOf(id), name);
+        const local = path ? localCopy(path).hash : file?.hash;
+        // Deleting a copy fetches it again, except that a step may withdraw its own output.
+        const isWithdrawn = (slot?.isAtWork ?? false) || slot?.isDue || isOutside(name);
+        const isOutdated = file?.hash === bases[name] ? !local && !isWithdrawn : !local || local === bases[name];
+        if (path && local !== file?.hash) {
+          if (!isOutdated || file?.body === null) continue;
+          if (file) replaceFile(path, file.body);
+          else rmSync(path, { force: true });
+        }
+        next[name] = file?.hash;
+      }
+      replaceFile(join(this.folderOf(id), COPY_NOTE), render(next));
+      return true;
+    });
+    if (!isDone) await this.refresh(record, stored);
+  }
+
+  /**
+   * What a change takes along: the artifacts that it hands in, as they were checked. Drafts and ticked boxes go too,
+   * unless another machine has stored a newer text.
+   */
+  async outgoing(record: TaskRecord, events: LoggedEvent[], stored: Hashes): Promise<StoredFile[]> {
+    const bases = this.basesOf(this.noteText(record.id));
+    return (await this.slotsOf(record)).flatMap(({ key, name, path, isAtWork }) => {
+      const { hash, body } = localCopy(path);
+      const accepted = record.snapshot.context.artifacts[key]?.hash;
+      const isAccepted = accepted === (body ? hashArtifact(new TextDecoder().decode(body)) : (hash ?? null));
+      const isHandedIn =
+        accepted !== undefined &&
+        events.some((event) => 'artifacts' in event && event.artifacts?.[key]?.hash === accepted);
+      if (isHandedIn && !isAccepted) throw new OwlError('busy', `${path} changed while it was being handed in.`);
+      const isDraft = body && (isAtWork || isAccepted) && !isOutside(name) && bases[name] === stored[name];
+      return hash !== stored[name] && (isHandedIn || isDraft) ? [{ task_id: record.id, name, body }] : [];
+    });
+  }
+}

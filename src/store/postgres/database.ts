@@ -1,0 +1,70 @@
+import { OwlError } from '../../errors.js';
+import type { Project } from '../../project/project.js';
+import { Connection } from './connection.js';
+import { isCurrent, migrate, refuseNewer } from './schema.js';
+
+const NO_SUCH_TABLE = '42P01';
+
+/** One project's part of a database. In every query, `$1` is the project's key. */
+export class Database {
+  readonly connection: Connection;
+  readonly key: string;
+  private opening: Promise<void> | undefined;
+
+  /** `evenIfMoved` opens a project whose tasks have been moved out. */
+  constructor(
+    url: string,
+    { config }: Project,
+    private readonly evenIfMoved = false,
+  ) {
+    this.key = config.project.key ?? config.project.id ?? '';
+    if (!this.key)
+      throw new OwlError('config_invalid', 'A project needs project.key to keep its tasks in a database.', {
+        fix: 'Add one to .owl/config.yaml, which no other project in the database has.',
+      });
+    this.connection = new Connection(url);
+  }
+
+  /** Whether the schema is this Owl's. */
+  private async check(): Promise<boolean> {
+    const [state] = await this.connection.query<{ version: number; moved: boolean }>(
+      'SELECT version, EXISTS (SELECT FROM owl_moved_projects WHERE project = $1) AS moved FROM owl_schema',
+      [this.key],
+    );
+    refuseNewer(state?.version ?? 0);
+    if (state?.moved && !this.evenIfMoved)
+      throw new OwlError('store_moved', "This project's tasks were moved out of the database, into files.", {
+        fix: 'Get them, and the config that says so, with: git pull',
+      });
+    return isCurrent(state?.version);
+  }
+
+  private open(): Promise<void> {
+    return (this.opening ??= this.check()
+      .catch((error: unknown) => {
+        if (error instanceof OwlError && error.details.sqlstate === NO_SUCH_TABLE) return false;
+        throw error;
+      })
+      .then((isReady) => (isReady ? undefined : migrate(this.connection))));
+  }
+
+  async query<Row extends object = object>(text: string, ...values: unknown[]): Promise<Row[]> {
+    await this.open();
+    return this.connection.query<Row>(text, [this.key, ...values]);
+  }
+
+  /** Changes share the project. A move has it alone, and those that waited for it learn of it. */
+  async transaction<T>(work: () => Promise<T>, mode: 'shared' | 'exclusive' = 'shared'): Promise<T> {
+    if (this.connection.inTransaction) return work();
+    await this.open();
+    return this.connection.transaction(async () => {
+      await this.connection.lock(`project ${this.key}`, mode);
+      await this.check();
+      return work();
+    });
+  }
+
+  lock(name: string): Promise<void> {
+    return this.connection.lock(`${name} in ${this.key}`);
+  }
+}

@@ -1,0 +1,264 @@
+import { OwlError } from '../../errors.js';
+import type { Pin } from '../../generated/pin.js';
+import type { TaskRecord } from '../../generated/task.js';
+import { ensurePrivateFolder, type Project } from '../../project/project.js';
+import { buildWorkflow, type Workflow } from '../../workflow/workflow.js';
+import { type LoggedEvent, notFound, pinIn, rowOf, type TaskRow } from '../record.js';
+import type { Claim, CodeMarks, Lease, Listing, StoredTask, TaskStore, Transaction } from '../store.js';
+import { changeClaim, findClaims } from './claims.js';
+import { Copies } from './copies.js';
+import { Database } from './database.js';
+import { checkoutId } from './home.js';
+import { Pending } from './pending.js';
+import { candidatesIn } from './queue.js';
+import { checkedRecord, eventsIn, findTasks, type Found, lockFamily, storedRecord } from './task-table.js';
+
+const PAGE = 1000;
+
+const rowsIn = (found: { summary: string }[]) => found.map(({ summary }) => JSON.parse(summary) as TaskRow);
+
+/** Tasks in a database that many checkouts share. Use one instance for one call. */
+export class PostgresStore implements TaskStore {
+  /** The database takes an interrupted change back by itself. */
+  readonly recovered = false;
+  readonly copies: Copies;
+  private readonly pins = new Map<string, Pin>();
+  private readonly workflows = new Map<string, Workflow>();
+  private checkout: Promise<string> | undefined;
+  private pending: Pending | undefined;
+
+  constructor(
+    private readonly project: Project,
+    url: string,
+    readonly database = new Database(url, project),
+  ) {
+    this.copies = new Copies(project, database, (record) => this.workflowOf(record));
+  }
+
+  private async workflowOf({ workflow: { hash } }: TaskRecord): Promise<Workflow | undefined> {
+    const pin = this.workflows.has(hash) ? undefined : await this.pinned(hash);
+    if (pin) this.workflows.set(hash, buildWorkflow(pin.definition));
+    return this.workflows.get(hash);
+  }
+
+  private async idsWhere(rest: string, ...values: unknown[]): Promise<string[]> {
+    const rows = await this.database.query<{ id: string }>(
+      `SELECT id FROM owl_tasks t WHERE project = $1 ${rest}`,
+      ...values,
+    );
+    return rows.map(({ id }) => id);
+  }
+
+  async find(prefix: string): Promise<string[]> {
+    if (!/^[\w-]*$/.test(prefix)) return [];
+    const ids = await this.idsWhere(`AND id >= $2 AND id < $2 || '~' ORDER BY id LIMIT 11`, prefix);
+    return ids[0] === prefix ? [prefix] : ids;
+  }
+
+  async has(id: string): Promise<boolean> {
+    return (await this.find(id))[0] === id;
+  }
+
+  ids(): Promise<string[]> {
+    return this.idsWhere('ORDER BY id');
+  }
+
+  /** Returns what a query adds in order to lock the task's row, against claims too. */
+  private async lockFirst(id: string): Promise<string> {
+    if (!this.pending || this.pending.hasLock) return '';
+    this.pending.hasLock = true;
+    await lockFamily(this.database, id);
+    return 'FOR NO KEY UPDATE OF t';
+  }
+
+  private async inPlace(found: Found): Promise<StoredTask> {
+    const { id, checkout, host, has_code: hasCode, excused } = found;
+    const [record, files] = [checkedRecord(found), found.files ?? {}];
+    this.pending?.seen.set(id, { record, files });
+    await this.copies.refresh(record, files);
+    const isHere = checkout === (await (this.checkout ??= checkoutId(this.project)));
+    return {
+      record,
+      folder: this.folderFor(id),
+      home: { isHere, host: host ?? '', hasCode, excused: isHere && excused },
+    };
+  }
+
+  async load(id: string): Promise<StoredTask> {
+    const [found] = id.includes('\0')
+      ? []
+      : await findTasks(this.database, `AND id = $2 ${await this.lockFirst(id)}`, id);
+    if (!found) throw notFound(id);
+    return this.inPlace(found);
+  }
+
+  /** Sorts tasks into those that `use` takes, and the damaged ones. */
+  private async sifted<T>(tasks: Found[], use: (found: Found) => T | Promise<T>) {
+    const sound: T[] = [];
+    const damaged: Listing['damaged'] = [];
+    for (const found of tasks) {
+      try {
+        sound.push(await use(found));
+      } catch (error) {
+        if (!(error instanceof OwlError) || !['task_damaged', 'format_too_new'].includes(error.code)) throw error;
+        damaged.push({ task_id: found.id, parent_id: found.parent_id ?? undefined, error });
+      }
+    }
+    return { sound, damaged };
+  }
+
+  async children(id: string): ReturnType<TaskStore['children']> {
+    const found = await findTasks(this.database, 'AND parent_id = $2 ORDER BY rank, created_at, id', id);
+    const { sound, damaged } = await this.sifted(found, (child) => this.inPlace(child));
+    return { tasks: sound, damaged: damaged.map(({ task_id }) => task_id) };
+  }
+
+  private async stored(id: string): Promise<{ record: string; lines: string[] }> {
+    const [found] = await this.database.query<{ record: string; lines: string[] }>(
+      `SELECT record, coalesce((SELECT json_agg(body ORDER BY seq) FROM owl_events WHERE project = $1 AND task_id = $2), '[]') AS lines
+      FROM owl_tasks t WHERE project = $1 AND id = $2 ${await this.lockFirst(id)}`,
+      id,
+    );
+    if (!found) throw notFound(id);
+    return found;
+  }
+
+  async events(id: string): Promise<LoggedEvent[]> {
+    return eventsIn(id, await this.salvage(id));
+  }
+
+  async history(id: string): ReturnType<TaskStore['history']> {
+    const { record, lines } = await this.stored(id);
+    return { record: storedRecord(id, record), events: eventsIn(id, lines) };
+  }
+
+  async salvage(id: string): Promise<string[]> {
+    return (await this.stored(id)).lines;
+  }
+
+  async pinned(hash: string): Promise<Pin | undefined> {
+    if (!this.pins.has(hash)) {
+      const [row] = await this.database.query<{ body: string }>(
+        'SELECT body FROM owl_pins WHERE project = $1 AND hash = $2',
+        hash,
+      );
+      const pin = pinIn(row?.body, hash);
+      if (pin) this.pins.set(hash, pin);
+    }
+    return this.pins.get(hash);
+  }
+
+  async codeOf(id: string): Promise<CodeMarks> {
+    const [row] = await this.database.query<{ code: string | null }>(
+      'SELECT code FROM owl_tasks WHERE project = $1 AND id = $2',
+      id,
+    );
+    return JSON.parse(row?.code ?? '{}') as CodeMarks;
+  }
+
+  /** Every task, a page at a time. */
+  private async everyTask<T>(use: (found: Found) => T | Promise<T>) {
+    const pages = [];
+    for (let after: string | undefined = ''; after !== undefined;) {
+      const found: Found[] = await findTasks(this.database, `AND id > $2 ORDER BY id LIMIT ${PAGE}`, after);
+      pages.push(await this.sifted(found, use));
+      after = found[PAGE - 1]?.id;
+    }
+    return { sound: pages.flatMap(({ sound }) => sound), damaged: pages.flatMap(({ damaged }) => damaged) };
+  }
+
+  async list({ fresh = false } = {}): Promise<Listing> {
+    if (this.pending) await this.database.lock('links');
+    if (!fresh)
+      return {
+        rows: rowsIn(await this.database.query('SELECT summary FROM owl_tasks WHERE project = $1')),
+        damaged: [],
+      };
+    const { sound, damaged } = await this.everyTask((found) => rowOf(checkedRecord(found)));
+    return { rows: sound, damaged };
+  }
+
+  candidates(labels: string[] = []): AsyncIterable<TaskRow> {
+    if (this.pending) this.pending.hasLock = true;
+    return candidatesIn(this.database, labels);
+  }
+
+  async census(): ReturnType<TaskStore['census']> {
+    const open = 'FROM owl_tasks WHERE project = $1 AND is_open';
+    const [counts = { anyOpen: false, waiting: 0 }] = await this.database.query<{ anyOpen: boolean; waiting: number }>(
+      `SELECT EXISTS (SELECT ${open}) AS "anyOpen", (SELECT count(*)::integer ${open} AND needs_person) AS waiting`,
+    );
+    return counts;
+  }
+
+  async coders(since: string): Promise<TaskRow[]> {
+    const here = 'SELECT summary FROM owl_tasks WHERE project = $1 AND coding AND checkout = $2';
+    const query = `${here} AND is_open UNION ALL ${here} AND NOT is_open AND changed_at >= $3`;
+    return rowsIn(await this.database.query(query, await checkoutId(this.project), since));
+  }
+
+  openWith(subfolder: string): Promise<string[]> {
+    const owners = 'SELECT task_id FROM owl_files WHERE project = $1 AND starts_with(name, $2)';
+    return this.idsWhere(`AND is_open AND id IN (${owners})`, `${subfolder}/`);
+  }
+
+  /** Changes commit out of their order, so the latest revision alone could hide one. */
+  stamp(): Promise<unknown> {
+    return this.database.query('SELECT revision FROM owl_tasks WHERE project = $1 ORDER BY revision DESC LIMIT 200');
+  }
+
+  async shelves(): ReturnType<TaskStore['shelves']> {
+    await this.everyTask((found) => this.copies.refresh(checkedRecord(found), found.files ?? {}));
+    return { live: this.copies.root, archive: this.copies.root };
+  }
+
+  async transact<T>(work: (transaction: Transaction) => Promise<T>): Promise<T> {
+    const pending = (this.pending = new Pending(this.project, this.database, this.copies));
+    const result = await this.database
+      .transaction(async () => {
+        const made = await work(pending);
+        await pending.send();
+        return made;
+      })
+      .finally(() => (this.pending = undefined));
+    pending.committed();
+    return result;
+  }
+
+  /** Nothing of a task is in git. */
+  async preview(): Promise<Map<string, string>> {
+    return new Map();
+  }
+
+  pathsOf(): string[] {
+    return [];
+  }
+
+  folderFor(id: string): string {
+    ensurePrivateFolder(this.copies.root);
+    return this.copies.folderOf(id);
+  }
+
+  async claim(id: string): Promise<Claim | undefined> {
+    return (await findClaims(this.database, 'AND id = $2', id))[0];
+  }
+
+  claims(): Promise<Claim[]> {
+    return findClaims(this.database, 'AND claim IS NOT NULL');
+  }
+
+  changeClaim(id: string, decide: (present: Claim | undefined) => Lease | undefined): Promise<Claim | undefined> {
+    return changeClaim(this.database, id, decide);
+  }
+
+  async report(id: string, step: string): ReturnType<TaskStore['report']> {
+    const query = 'SELECT body FROM owl_reports WHERE project = $1 AND task_id = $2 AND step = $3';
+    return { body: (await this.database.query<{ body: Buffer }>(query, id, step))[0]?.body.toString() };
+  }
+
+  async saveReport(id: string, step: string, body: string): Promise<undefined> {
+    const query = `INSERT INTO owl_reports VALUES ($1, $2, $3, $4)
+      ON CONFLICT (project, task_id, step) DO UPDATE SET body = excluded.body`;
+    await this.database.transaction(() => this.database.query(query, id, step, Buffer.from(body)));
+  }
+}

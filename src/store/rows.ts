@@ -1,0 +1,49 @@
+// What can be told from tasks' rows alone. It only narrows a search: each task's machine decides.
+import type { TaskRow } from './record.js';
+
+export const waitsForPerson = (status: string) => status === 'awaiting_approval' || status === 'stopped';
+
+export const needsPerson = ({ at }: TaskRow) => Object.values(at).some(waitsForPerson);
+
+/** Whether those that depend on the task still wait. */
+export const isUnfinished = ({ status, unpromoted }: TaskRow) => status === 'open' || unpromoted === true;
+
+export const hasOwnWork = ({ closed, unpromoted, at }: TaskRow) =>
+  !closed && (unpromoted ?? !Object.values(at).every(waitsForPerson));
+
+/** Whether what its children do can change a task without an event of its own. */
+export const followsChildren = ({ kind, closed, status }: TaskRow) =>
+  kind === 'composite_task' && !closed && status !== 'abandoned';
+
+/** The most important first, then the oldest. */
+export function inWorkOrder(a: Pick<TaskRow, 'priority' | 'created_at' | 'id'>, b: typeof a): number {
+  return (
+    b.priority - a.priority ||
+    (a.created_at < b.created_at ? -1 : a.created_at > b.created_at ? 1 : a.id < b.id ? -1 : 1)
+  );
+}
+
+export function byParent<Row extends Pick<TaskRow, 'parent_id'>>(rows: Row[]): Map<string | null, Row[]> {
+  const groups = new Map<string | null, Row[]>();
+  for (const row of rows) {
+    const group = groups.get(row.parent_id);
+    if (group) group.push(row);
+    else groups.set(row.parent_id, [row]);
+  }
+  return groups;
+}
+
+/** For each listed task, the unfinished tasks that it or an ancestor depends on. */
+export function blockersIn(rows: TaskRow[]): (row: TaskRow) => string[] {
+  const byId = new Map(rows.map((row) => [row.id, row]));
+  const holdsUp = (id: string) => {
+    const row = byId.get(id);
+    return !row || isUnfinished(row);
+  };
+  return (row) => {
+    if (!row.parent_id) return row.blocked_by.filter(holdsUp);
+    const lineage = new Set([row]);
+    for (const member of lineage) lineage.add(byId.get(member.parent_id ?? '') ?? row);
+    return [...lineage].flatMap(({ blocked_by }) => blocked_by.filter(holdsUp));
+  };
+}
