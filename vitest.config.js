@@ -1,7 +1,11 @@
 import { defineConfig } from 'vitest/config';
 
 /** The end-to-end tests, which run on both stores. */
-const BOTH = ['test/family/dependencies.test.ts', 'test/store/contract.test.ts'];
+const BOTH = [
+  'test/{board,cli,commit,continuity,family,gates,history,mcp,run}/**/*.test.ts',
+  'test/project/{bundle,publish,tasks}.test.ts',
+  'test/store/contract.test.ts',
+];
 
 const shared = { setupFiles: ['test/support/environment.ts'], testTimeout: 120_000, hookTimeout: 120_000 };
 

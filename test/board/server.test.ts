@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { startBoard } from '../../src/board/server.js';
 import { views } from '../../src/board/views.js';
+import { onFiles } from '../support/database.js';
 import { Project, project, scratch } from '../support/project.js';
 import { briefed, otherSite, serve } from './board.js';
 
@@ -95,14 +96,12 @@ describe('owl board', () => {
     }
   });
 
-  it('pages, searches and groups the tasks, and names a damaged one', async () => {
+  it('pages, searches and groups the tasks', async () => {
     const { app, task, board } = await waiting();
     const create = async (title, more) => (await app.api.createTask({ title, ...more })).task.id;
     const blocked = await create('Später', { after: [task], label: ['api'] });
     await app.api.claimTask({ task: await create('Held') }, { by: 'agent-7' });
     await create('Free');
-    const broken = await create('Broken');
-    app.write(`tasks/${broken}/task.yaml`, '{');
     const states = async (input) => (await board.view('overview', input)).tasks.map(({ state }) => state);
     expect(await states({})).toEqual(['waiting', 'working', 'ready', 'blocked']);
     expect(await states({ offset: 1, limit: 2 })).toEqual(['working', 'ready']);
@@ -110,9 +109,17 @@ describe('owl board', () => {
     expect(await states({ search: 'spa\u0308ter' })).toEqual(['blocked']);
     expect(await board.view('overview', { label: 'api' })).toMatchObject({
       tasks: [{ id: blocked, waits_for: [{ id: task, title: 'A private title' }] }],
-      damaged: [{ task_id: broken }],
     });
   });
+
+  // A database lists its tasks without reading their records.
+  if (onFiles)
+    it('names a task whose file is damaged, and lists the rest', async () => {
+      const { app, task, board } = await waiting();
+      const broken = (await app.api.createTask({ title: 'Broken' })).task.id;
+      await app.damage(broken);
+      expect(await board.view('overview')).toMatchObject({ tasks: [{ id: task }], damaged: [{ task_id: broken }] });
+    });
 
   it('counts a child as blocked until its parent is ready for it', async () => {
     const app = await project({ git: false });

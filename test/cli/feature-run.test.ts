@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { expect, it } from 'vitest';
+import { onFiles } from '../support/database.js';
 import { project } from '../support/project.js';
 import { samples } from '../support/samples.js';
 
@@ -15,7 +16,7 @@ it('takes a feature task to the archive by the long-hand commands, with their do
   const variants_keys = ['feature', 'root_cause', 'problem_inventory'];
   expect(p.ok('task', 'ready-steps', id).ready).toMatchObject([{ id: 'brief', ...routing, variants_keys }]);
   expect(p.ok('step', 'show', id, 'brief').bundle.step).toMatchObject({ ...routing, variant: 'root_cause' });
-  expect(p.ok('artifact', 'resolve', id, 'brief').artifact.path).toBe(p.path('tasks', id, 'brief.md'));
+  expect(p.ok('artifact', 'resolve', id, 'brief').artifact.path).toBe(p.path(p.folder(id), 'brief.md'));
 
   const steps = { brief: 'brief', design: 'design', plan: 'plan', implement: 'verification', review_code: 'review' };
   for (const [step, key] of Object.entries(steps)) {
@@ -26,7 +27,7 @@ it('takes a feature task to the archive by the long-hand commands, with their do
   p.ok('publish', id);
   expect(p.read(`docs/${id}/design.md`)).toBe(samples.design);
   expect(basename(p.ok('archive', id).archived_to)).toMatch(
-    new RegExp(`^\\d{4}-\\d\\d-\\d\\d-${id}-fix-502-on-reports$`),
+    onFiles ? new RegExp(`^\\d{4}-\\d\\d-\\d\\d-${id}-fix-502-on-reports$`) : id,
   );
   expect(p.exists(`tasks/${id}`)).toBe(false);
   expect(p.ok('archive', 'list').tasks).toMatchObject([{ id }]);

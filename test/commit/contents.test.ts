@@ -1,18 +1,21 @@
 import { renameSync, rmSync, symlinkSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { begin, codeOf, on } from '../gates/fixtures.js';
+import { onFiles } from '../support/database.js';
 import { Project, project, refusal, scratch } from '../support/project.js';
 import { another, built, committed, started, steps } from './fixtures.js';
 
 describe("a task's commit", () => {
-  it('holds its final state, its pinned workflow and the files of owl init', async () => {
+  it('holds the files of owl init, and its final state and pinned workflow where those are files', async () => {
     const t = await begin(steps);
     expect(await codeOf(t.commit())).toBe('workflow_incomplete');
     await t.complete('build');
     expect((await t.commit({ dry_run: true })).paths).toContain('.owl/workflows/');
     const { paths } = await t.commit();
-    expect(paths).toEqual(expect.arrayContaining(['.owl/config.yaml', expect.stringMatching(/^\.owl\/machines\//)]));
-    expect(JSON.parse(t.p.git('show', `HEAD:tasks/${t.task}/task.yaml`)).snapshot.value.task).toBe('done');
+    expect(paths).toContain('.owl/config.yaml');
+    expect(paths.some((path) => path.startsWith('.owl/machines/'))).toBe(onFiles);
+    expect(paths.some((path) => path.includes(t.task))).toBe(onFiles);
+    if (onFiles) expect(JSON.parse(t.p.git('show', `HEAD:tasks/${t.task}/task.yaml`)).snapshot.value.task).toBe('done');
     expect(t.p.git('log', '-1', '--format=%s')).toBe('A task');
     expect(t.p.git('status', '--porcelain')).toBe('');
   });
@@ -134,7 +137,7 @@ describe('beside another task', () => {
     ]);
     const { left_out } = await t.commit({ include: ['new.js'] });
     expect(left_out).toEqual([{ path: 'theirs.js', reason: `it is the work of ${other.task}` }]);
-    expect(t.p.git('status', '--porcelain')).toBe(`?? tasks/${other.task}/\n?? theirs.js`);
+    expect(t.p.git('status', '--porcelain')).toBe(`${onFiles ? `?? tasks/${other.task}/\n` : ''}?? theirs.js`);
     await other.commit();
     expect(committed(t.p)).toEqual(['theirs.js']);
   });

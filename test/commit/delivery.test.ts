@@ -52,7 +52,7 @@ describe('a hook', () => {
       details: { output: 'lint says no' },
     });
     expect(await t.steps()).toMatchObject({ ship: 'acting' });
-    expect(t.context().spent.attempts).toBe(0);
+    expect((await t.context()).spent.attempts).toBe(0);
     expect(t.p.git('diff', '--cached', '--name-only')).toBe('');
     hook(t.p, 'exit 0');
     expect((await t.commit()).step.status).toBe('done');

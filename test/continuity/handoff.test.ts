@@ -1,4 +1,6 @@
+import { basename } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { onFiles } from '../support/database.js';
 import { Project, project, refusal, scratch } from '../support/project.js';
 
 const STEPS = [
@@ -24,10 +26,9 @@ describe('a handoff', () => {
   it("records the agent's notes beside what the engine knows, and changes no state", async () => {
     const { p, task } = await begun();
     p.write('src/a.js', 'a');
-    const state = () => ['task.yaml', 'events.jsonl'].map((name) => p.read(`tasks/${task}/${name}`));
-    const before = state();
+    const before = await p.stored(task);
     const { name } = p.ok('handoff', '--decision', 'Sliding window', '--gap', 'No test', '--question', 'Admins?');
-    const text = p.read(`tasks/${task}/handoffs/${name}.json`);
+    const text = p.read(`${p.folder(task)}/handoffs/${name}.json`);
     expect(JSON.parse(text)).toMatchObject({
       decisions: ['Sliding window'],
       gaps: ['No test'],
@@ -36,7 +37,7 @@ describe('a handoff', () => {
     });
     expect(text).not.toContain(p.root);
     expect(p.run(['resume']).stdout).toMatch(/Limit requests[^]*- Sliding window[^]*- Admins\?[^]*Next: /);
-    expect(state()).toEqual(before);
+    expect(await p.stored(task)).toEqual(before);
   });
 
   it("is neither written nor filed against another agent's claim", async () => {
@@ -55,9 +56,9 @@ describe('a handoff', () => {
     const p = await project();
     const task = await p.task([{ id: 'archive', action: 'archive' }]);
     await p.api.handoff({ task, summary: 'Only the archive is left' });
-    await p.api.archive({ task });
+    const { archived_to } = await p.api.archive({ task });
     expect(await p.api.resume({ task })).toMatchObject({
-      folder: expect.stringContaining('archive'),
+      folder: expect.stringContaining(basename(archived_to)),
       handoff: { summaries: ['Only the archive is left'] },
       differences: { status: 'open -> done' },
       action: { kind: 'done' },
@@ -116,8 +117,8 @@ describe('resume', () => {
     await p.api.createTask({ title: 'More urgent', priority: 5 });
     p.write('draft.js', 'draft');
     await p.api.handoff({ task, gap: ['Draft'] });
-    p.git('add', '.owl', 'tasks');
-    p.git('commit', '--quiet', '--message', 'Hand off');
+    p.git('add', '.owl', ...(onFiles ? ['tasks'] : []));
+    p.git('commit', '--quiet', '--allow-empty', '--message', 'Hand off');
     const clone = cloneOf(p);
     expect(await clone.api.resume()).toMatchObject({ task: { id: task }, differences: { elsewhere: ['draft.js'] } });
     await p.api.resume({ task });
@@ -128,9 +129,9 @@ describe('resume', () => {
 
   it('reads a handoff saved with CRLF and a BOM, and names one that is broken', async () => {
     const { p, task } = await begun();
-    const path = `tasks/${task}/handoffs/${(await p.api.handoff({ gap: ['Tests'] })).name}.json`;
+    const path = `${p.folder(task)}/handoffs/${(await p.api.handoff({ gap: ['Tests'] })).name}.json`;
     p.write(path, `\uFEFF${p.read(path).replaceAll('\n', '\r\n')}`);
-    p.write(`tasks/${task}/handoffs/broken.json`, '<<<<<<<');
+    p.write(`${p.folder(task)}/handoffs/broken.json`, '<<<<<<<');
     expect(await p.api.resume()).toMatchObject({ handoff: { gaps: ['Tests'] }, unreadable: ['handoffs/broken.json'] });
   });
 

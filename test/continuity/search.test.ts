@@ -1,6 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import fs from 'fs-extra';
 import { describe, expect, it } from 'vitest';
+import { onFiles } from '../support/database.js';
 import { project, scratch } from '../support/project.js';
 
 const INDEX = '.owl/local/search.index';
@@ -30,7 +31,7 @@ describe('search', () => {
     const { results, total } = p.ok('search', 'retry');
     expect(results.map(({ title }) => title)).toEqual(['Retry uploads', 'Lesson', 'Body']);
     expect(total).toBe(3);
-    const path = p.path('tasks', ids[1], 'brief.md');
+    const path = p.path(p.folder(ids[1]), 'brief.md');
     expect(results[1]).toMatchObject({ task_id: ids[1], path, line: 5, snippet: 'Never retry a POST.' });
     expect(p.run(['search', 'retry', '--limit', '2']).stdout).toContain('2 of 3 shown');
     expect(await titles(p, 'lesson post')).toEqual(['Lesson']);
@@ -74,9 +75,9 @@ describe('search', () => {
   ])('is right after edits, moves and deletions that are %s', async (_, padding) => {
     const { p, ids } = await withTasks({ Gone: 'apple', Kept: 'apple', Edited: 'mango' });
     const before = fs.readFileSync(p.path(INDEX));
-    fs.removeSync(p.path('tasks', ids[0]));
-    p.write(`tasks/${ids[2]}/brief.md`, 'melon');
-    p.write(`tasks/${ids[2]}/notes/new.md`, `peach${padding}`);
+    fs.removeSync(p.path(p.folder(ids[0])));
+    p.write(`${p.folder(ids[2])}/brief.md`, 'melon');
+    p.write(`${p.folder(ids[2])}/notes/new.md`, `peach${padding}`);
     await p.api.updateTask({ task: ids[1], title: 'Renamed' });
     const archived = await p.task([{ id: 'archive', action: 'archive' }], {}, { title: 'Shelved' });
     await p.api.archive({ task: archived });
@@ -90,19 +91,20 @@ describe('search', () => {
     expect(fs.readFileSync(p.path(INDEX)).equals(before)).toBe(!padding);
   });
 
-  it('follows a checkout, and keeps its index out of git', async () => {
-    const p = await project();
-    p.commitAll();
-    p.git('checkout', '--quiet', '-b', 'other');
-    await p.api.createTask({ title: 'Branch work' });
-    p.commitAll();
-    expect(await titles(p, 'branch')).toEqual(['Branch work']);
-    expect(p.git('status', '--porcelain')).toBe('');
-    p.git('checkout', '--quiet', 'main');
-    expect(await titles(p, 'branch')).toEqual([]);
-    p.git('merge', '--quiet', 'other');
-    expect(await titles(p, 'branch')).toEqual(['Branch work']);
-  });
+  if (onFiles)
+    it('follows a checkout, and keeps its index out of git', async () => {
+      const p = await project();
+      p.commitAll();
+      p.git('checkout', '--quiet', '-b', 'other');
+      await p.api.createTask({ title: 'Branch work' });
+      p.commitAll();
+      expect(await titles(p, 'branch')).toEqual(['Branch work']);
+      expect(p.git('status', '--porcelain')).toBe('');
+      p.git('checkout', '--quiet', 'main');
+      expect(await titles(p, 'branch')).toEqual([]);
+      p.git('merge', '--quiet', 'other');
+      expect(await titles(p, 'branch')).toEqual(['Branch work']);
+    });
 
   it('covers documents and pattern folders, without secrets, binaries or links', async () => {
     const { p } = await withTasks({});
@@ -132,10 +134,10 @@ describe('search', () => {
 
   it('makes a broken index again, and searches a damaged task', async () => {
     const { p, ids } = await withTasks({ Sound: 'apple', Damaged: 'apple' });
-    p.write(`tasks/${ids[1]}/task.yaml`, '<<<<<<< {');
+    await p.damage(ids[1], () => '<<<<<<< {');
     for (const broken of ['', 'x'.repeat(500), fs.readFileSync(p.path(INDEX)).subarray(0, -4)]) {
       p.write(INDEX, broken);
-      expect((await titles(p, 'apple')).sort()).toEqual(['', 'Sound']);
+      expect((await titles(p, 'apple')).sort()).toEqual([onFiles ? '' : 'Damaged', 'Sound']);
     }
   });
 });

@@ -4,11 +4,19 @@ import { limits } from '../../src/limits.js';
 import { replay } from '../../src/machine/replay.js';
 import { loadTask } from '../../src/operations/engine/load.js';
 import { Session } from '../../src/operations/session.js';
+import { onFiles } from '../support/database.js';
 import { refusal } from '../support/project.js';
-import { child, codeOf, create, familyProject, filesOf, listed, statusOf } from './fixtures.js';
+import { child, codeOf, create, familyProject, listed, statusOf } from './fixtures.js';
 
 const load = (p, id) => loadTask(new Session({ cwd: p.root, env: p.env }, false), id);
-const archived = (p) => (p.exists('tasks/archive') ? fs.readdirSync(p.path('tasks/archive')) : []);
+
+/** The archived tasks. As files, each of them and no other has a folder in the archive. */
+async function archived(p) {
+  const rows = (await (await p.store()).list()).rows.filter(({ archived_at }) => archived_at);
+  if (onFiles)
+    expect(p.exists('tasks/archive') ? fs.readdirSync(p.path('tasks/archive')) : []).toHaveLength(rows.length);
+  return rows;
+}
 
 /** A parent with a plain child, and a composite child that has one of its own. */
 async function nested() {
@@ -41,24 +49,25 @@ test('a child keeps the workflow that it was created with', async () => {
 test('nothing that a child does, and no look at the parent, writes to the parent', async () => {
   const p = await familyProject();
   const parent = await create(p, 'family');
-  const before = filesOf(p, parent);
+  const before = await p.stored(parent);
   await p.drive(await child(p, parent));
   await p.api.abandonTask({ task: await child(p, parent) });
   expect((await p.steps(parent)).gather).toBe('ready');
-  expect(filesOf(p, parent)).toEqual(before);
+  expect(await p.stored(parent)).toEqual(before);
 });
 
-test("a child's commands read no sibling", async () => {
-  const { p, plain, middle, leaf } = await nested();
-  fs.rmSync(p.path('tasks/index.yaml'), { force: true });
-  // Reading either of these is an error that nothing passes over.
-  for (const sibling of [middle, leaf]) {
-    fs.rmSync(p.path('tasks', sibling, 'task.yaml'));
-    fs.symlinkSync('task.yaml', p.path('tasks', sibling, 'task.yaml'));
-  }
-  expect(p.ok('step', 'complete', plain, 'work', '--next').action.step_id).toBe('wrap');
-  expect(p.exists('tasks/index.yaml')).toBe(false);
-});
+if (onFiles)
+  test("a child's commands read no sibling", async () => {
+    const { p, plain, middle, leaf } = await nested();
+    fs.rmSync(p.path('tasks/index.yaml'), { force: true });
+    // Reading either of these is an error that nothing passes over.
+    for (const sibling of [middle, leaf]) {
+      fs.rmSync(p.path('tasks', sibling, 'task.yaml'));
+      fs.symlinkSync('task.yaml', p.path('tasks', sibling, 'task.yaml'));
+    }
+    expect(p.ok('step', 'complete', plain, 'work', '--next').action.step_id).toBe('wrap');
+    expect(p.exists('tasks/index.yaml')).toBe(false);
+  });
 
 test('next descends through nested parents, and tree and aggregate-status show where each task is', async () => {
   const { p, parent, plain, middle, leaf } = await nested();
@@ -115,14 +124,14 @@ test('abandoning a parent abandons its open descendants, and the family can then
   expect(await Promise.all(all.map((id) => statusOf(p, id)))).toEqual(['abandoned', 'done', 'abandoned', 'abandoned']);
   expect(await codeOf(child(p, parent))).toBe('task_abandoned');
   await p.api.archive({ task: parent });
-  expect([archived(p).length, await listed(p)]).toEqual([4, []]);
+  expect([(await archived(p)).length, await listed(p)]).toEqual([4, []]);
 });
 
 test('archive names the unfinished children with their missing steps, and moves nothing', async () => {
   const { p, parent, plain, middle } = await nested();
   await p.api.completeStep({ task: plain, step: 'work' });
   const { error, exit } = p.owl('archive', parent);
-  expect([exit, error.code, archived(p)]).toEqual([1, 'composite_with_unready_children', []]);
+  expect([exit, error.code, await archived(p)]).toEqual([1, 'composite_with_unready_children', []]);
   expect(error.details.children).toMatchObject([
     { id: plain, missing_steps: ['wrap'] },
     { id: middle, missing_steps: ['gather', 'archive', 'last'] },
@@ -138,12 +147,16 @@ async function readyToArchive() {
 
 test('a subtree moves to the archive with its top, and comes back when that step is reopened', async () => {
   const { p, parent, leaf, all } = await readyToArchive();
-  p.write(`tasks/${leaf}/notes.md`, 'Mine.\n');
-  expect(archived(p)).toEqual([]);
+  p.write(`${p.folder(leaf)}/notes.md`, 'Mine.\n');
+  expect(await archived(p)).toEqual([]);
   await p.api.archive({ task: parent });
-  expect([archived(p).length, all.filter((id) => p.exists(`tasks/${id}`)), await listed(p)]).toEqual([4, [], [parent]]);
+  expect([(await archived(p)).length, all.filter((id) => p.exists(`tasks/${id}`)), await listed(p)]).toEqual([
+    4,
+    [],
+    [parent],
+  ]);
   await p.api.reopenStep({ task: parent, step: 'gather' });
-  expect([archived(p), p.read(`tasks/${leaf}/notes.md`)]).toEqual([[], 'Mine.\n']);
+  expect([await archived(p), p.read(`${p.folder(leaf)}/notes.md`)]).toEqual([[], 'Mine.\n']);
   expect(await listed(p)).toHaveLength(4);
 });
 
@@ -152,31 +165,31 @@ test('a new child of an archived, open parent brings the family back at its next
   await p.api.archive({ task: parent });
   await p.drive(await child(p, parent));
   await p.api.completeStep({ task: parent, step: 'gather' });
-  expect(archived(p)).toEqual([]);
+  expect(await archived(p)).toEqual([]);
   await p.drive(parent);
-  expect(archived(p)).toHaveLength(5);
+  expect(await archived(p)).toHaveLength(5);
 });
 
 test('a damaged descendant keeps its logged status, and the family does not move without it', async () => {
   const { p, parent, leaf } = await readyToArchive();
-  p.write(`tasks/${leaf}/task.yaml`, 'garbage');
+  await p.damage(leaf);
   expect((await p.steps(parent)).gather).toBe('done');
-  expect((await p.api.taskTree()).damaged).toMatchObject([{ task_id: leaf }]);
+  if (onFiles) expect((await p.api.taskTree()).damaged).toMatchObject([{ task_id: leaf }]);
   expect(await refusal(p.api.archive({ task: parent }))).toMatchObject({
     code: 'task_damaged',
     details: { damaged: [leaf] },
   });
-  expect(archived(p)).toEqual([]);
+  expect(await archived(p)).toEqual([]);
   await p.api.doctor({ fix: true });
   await p.api.archive({ task: parent });
-  expect(archived(p)).toHaveLength(4);
+  expect(await archived(p)).toHaveLength(4);
 });
 
 test('a damaged child that the parent has not seen finish holds it up', async () => {
   const p = await familyProject();
   const parent = await create(p, 'family');
   await p.drive(await child(p, parent));
-  p.write(`tasks/${await child(p, parent)}/task.yaml`, 'garbage');
+  await p.damage(await child(p, parent));
   expect((await p.api.next({ task: parent })).action).toMatchObject({
     blocker: 'task_damaged',
     command: 'owl doctor --fix',

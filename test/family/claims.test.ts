@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { node, Project, scratch } from '../support/project.js';
-import { child, codeOf, create, expire, familyProject, statusOf } from './fixtures.js';
+import { child, codeOf, create, familyProject, statusOf } from './fixtures.js';
 
 test('a claimed task changes only with its token, which also names it', async () => {
   const p = await familyProject();
@@ -17,7 +17,7 @@ test('a claimed task changes only with its token, which also names it', async ()
     () => p.api.releaseTask({ task }),
   ];
   for (const attempt of attempts) expect(await codeOf(attempt())).toBe('lease_held');
-  expect(p.read(`.git/owl/claims/${task}.json`)).not.toContain(token);
+  expect(JSON.stringify(await (await p.store()).claim(task))).not.toContain(token);
   expect(p.ok('next', '--start', { env: { OWL_TOKEN: token } }).action.task_id).toBe(task);
   expect(p.ok('task', 'release', '--token', token)).toMatchObject({ task_id: task, released: true });
   expect((await p.api.completeStep({ task, step: 'work' })).changed).toBe(true);
@@ -39,7 +39,7 @@ test('an expired claim is taken over with its running step, and the old token is
   const task = await create(p);
   const old = { token: (await p.api.claimTask({ task }, { by: 'ann' })).token };
   await p.api.startStep({ task, step: 'work' }, old);
-  expire(p, task);
+  await p.expire(task);
   const { token, taken_over_from } = await p.api.claimTask({ next: true });
   expect([taken_over_from, (await p.steps(task)).work]).toEqual(['ann', 'running']);
   expect(await codeOf(p.api.completeStep({ task, step: 'work' }, old))).toBe('lease_held');
@@ -52,20 +52,23 @@ test('working renews a claim, even one that ran out and was not taken', async ()
   const p = await familyProject();
   const task = await create(p);
   const { token } = await p.api.claimTask({ task });
-  expire(p, task);
+  await p.expire(task);
   await p.api.startStep({ task, step: 'work' }, { token });
   expect(await codeOf(p.api.claimTask({ task }))).toBe('lease_held');
 });
 
 test('a claim is renewed again and again while a check runs', async () => {
   const p = await familyProject();
-  // The check ends once it has seen the claim outlast the expiry that it had at first.
-  const watch = `const folder = '.git/owl/claims/', file = folder + fs.readdirSync(folder).find((name) => name.endsWith('.json'));
-    const expiry = () => Date.parse(JSON.parse(fs.readFileSync(file)).expires_at), first = expiry();
-    setInterval(() => expiry() > first + 1000 && process.exit(0), 50);`;
-  const task = await p.task([{ id: 'work', gates: [{ run: node(watch), timeout: 30 }] }]);
-  const { token } = await p.api.claimTask({ task, ttl: 1 });
-  expect(p.ok('step', 'complete', task, 'work', '--token', token).step.status).toBe('done');
+  const signals = new Project(scratch());
+  const wait = `setInterval(() => fs.existsSync(${JSON.stringify(signals.path('end'))}) && process.exit(0), 50)`;
+  const task = await p.task([{ id: 'work', gates: [{ run: node(wait), timeout: 60 }] }]);
+  const { token, expires_at } = await p.api.claimTask({ task, ttl: 1 });
+  const completing = p.start('step', 'complete', task, 'work', '--token', token);
+  const expiry = async () => Date.parse((await (await p.store()).claim(task)).expires_at);
+  await expect.poll(expiry, { timeout: 30_000 }).toBeGreaterThan(Date.parse(expires_at));
+  await expect.poll(expiry, { timeout: 30_000 }).toBeGreaterThan((await expiry()) + 1000);
+  signals.write('end', '');
+  expect((await completing).step.status).toBe('done');
 });
 
 test('finishing ends a claim, and its holder can still archive the task', async () => {
@@ -73,7 +76,7 @@ test('finishing ends a claim, and its holder can still archive the task', async 
   const task = await create(p);
   const { token } = await p.api.claimTask({ task });
   for (const step of ['work', 'wrap']) await p.api.completeStep({ task, step }, { token });
-  expect(p.exists(`.git/owl/claims/${task}.json`)).toBe(false);
+  expect(await (await p.store()).claims()).toEqual([]);
   expect(await codeOf(p.api.claimTask({ task }))).toBe('task_done');
   expect((await p.api.archive({}, { token })).archived_to).toContain(task);
 });

@@ -1,5 +1,6 @@
 import fs from 'fs-extra';
 import { expect, test } from 'vitest';
+import { onFiles } from '../support/database.js';
 import { project, refusal } from '../support/project.js';
 import { samples } from '../support/samples.js';
 import { child, codeOf, listed, statusOf } from './fixtures.js';
@@ -13,14 +14,15 @@ test('composite_feature goes from a brief, through a failed review, to a pushed 
   await p.artifact(parent, 'decomposition');
   const [first, second] = p.ok('task', 'child', 'create', '--parent', parent, '--from', 'decomposition').tasks;
   expect([first.title, first.workflow, second.blocked_by]).toEqual(['Count requests', 'feature', [first.id]]);
-  expect(p.read(`tasks/${first.id}/from-parent.md`)).toContain('the counter');
+  expect(p.read(`${p.folder(first.id)}/from-parent.md`)).toContain('the counter');
   expect(p.ok('task', 'current').task.id).toBe(parent);
   expect(await codeOf(p.api.startStep({ task: first.id, step: 'brief' }))).toBe('task_blocked');
   expect(p.ok('step', 'complete', parent, 'decompose').action).toMatchObject({ task_id: first.id, step_id: 'brief' });
 
   const work = { implement: ({ task }) => p.write(`src/${task}.js`, 'export {};\n') };
   expect((await p.drive(parent, { until: 'review', work })).task_id).toBe(parent);
-  expect(p.exists(`tasks/${first.id}/task.yaml`)).toBe(true);
+  expect((await p.api.status({ task: first.id })).task).toMatchObject({ status: 'done' });
+  expect(p.exists(`${p.folder(first.id)}/brief.md`)).toBe(true);
   expect((await p.api.aggregateStatus({ task: parent })).aggregate).toBe('ready');
 
   await p.artifact(parent, 'review', samples.review.replace('accepted', 'changes_required'));
@@ -37,9 +39,10 @@ test('composite_feature goes from a brief, through a failed review, to a pushed 
   expect(p.git('status', '--porcelain')).toBe('');
   const pushed = p.git('--git-dir', remote, 'ls-tree', '-r', '--name-only', 'main').split('\n');
   for (const id of [parent, ...added.tasks.map(({ id }) => id)])
-    expect(pushed.filter((path) => path.endsWith('task.yaml') && path.includes(id))).toEqual([
-      expect.stringMatching(/^tasks\/archive\//),
-    ]);
+    expect(pushed.filter((path) => path.endsWith('task.yaml') && path.includes(id))).toEqual(
+      onFiles ? [expect.stringMatching(/^tasks\/archive\//)] : [],
+    );
+  expect(pushed).toEqual(expect.arrayContaining(added.tasks.map(({ id }) => `src/${id}.js`)));
   expect((await p.api.aggregateStatus({ task: parent })).aggregate).toBe('done');
   expect(p.ok('doctor').problems).toEqual([]);
 });

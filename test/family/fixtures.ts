@@ -42,9 +42,3 @@ export function merge(into, from, { commit = 'HEAD', options = [] } = {}) {
   }
   return into.git('diff', '--name-only', '--diff-filter=U').split('\n').filter(Boolean);
 }
-
-/** Ends a claim's time without waiting for it. */
-export function expire(p, task) {
-  const path = `.git/owl/claims/${task}.json`;
-  p.write(path, JSON.stringify({ ...JSON.parse(p.read(path)), expires_at: '2020-01-01T00:00:00.000Z' }));
-}

@@ -1,5 +1,6 @@
 import fs from 'fs-extra';
 import { expect, test } from 'vitest';
+import { onFiles } from '../support/database.js';
 import { node, Project, refusal } from '../support/project.js';
 import { child, cloneOf, codeOf, create, familyProject, listed, statusOf } from './fixtures.js';
 
@@ -67,8 +68,8 @@ test("a slice commits its code on its branch, and its state goes into the parent
   const parent = await create(p, 'shipped');
   const { task, tree } = await slice({ parent });
   await p.drive(parent, { work: { work: () => tree.write('code.js', 'export {};\n') } });
-  expect(p.git('show', '--name-only', '--format=', 'HEAD~')).toBe('code.js');
-  expect(p.git('show', '--name-only', '--format=', 'HEAD')).toContain(`${task}-add-a-part/task.yaml`);
+  expect(p.git('show', '--name-only', '--format=', onFiles ? 'HEAD~' : 'HEAD')).toBe('code.js');
+  if (onFiles) expect(p.git('show', '--name-only', '--format=', 'HEAD')).toContain(`${task}-add-a-part/task.yaml`);
   expect([p.git('status', '--porcelain'), worktrees(p)]).toEqual(['', 1]);
 });
 

@@ -26,7 +26,7 @@ describe("a person's decision", () => {
       type: 'step.approved',
       by: 'tester',
       via: 'cli',
-      artifacts: t.context().artifacts,
+      artifacts: (await t.context()).artifacts,
     });
     await t.complete('next');
     await t.approve('plan');
@@ -51,7 +51,7 @@ describe("a person's decision", () => {
       kind: 'rejected',
       message: 'Per organisation',
     });
-    expect(t.context().spent.attempts).toBe(0);
+    expect((await t.context()).spent.attempts).toBe(0);
   });
 
   it('to waive passes the failed gate and no other', async () => {
@@ -64,7 +64,7 @@ describe("a person's decision", () => {
     await t.refused('build');
     expect(await codeOf(t.waive('build'))).toBe('gate_failed');
     await repeatChangesNothing(t, () => t.waive('build', 'Lint too'));
-    expect(t.context().steps.build.evidence).toMatchObject({
+    expect((await t.context()).steps.build.evidence).toMatchObject({
       0: { result: 'waived', reason: 'Known' },
       1: { reason: 'Lint too' },
     });

@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
+import { onFiles } from '../support/database.js';
 import { project } from '../support/project.js';
 import { samples } from '../support/samples.js';
 import { on, reviewText } from './fixtures.js';
@@ -38,7 +39,7 @@ it('takes a feature from a wrong implementation and a critical review to a pushe
   expect(p.git('status', '--porcelain')).toBe('');
   expect(p.git('-C', remote, 'log', '--format=%s')).toBe('Limit each user\nBegin');
   expect(p.git('-C', remote, 'show', 'main:limit.js')).toContain('LIMIT');
-  expect(p.git('-C', remote, 'grep', '-h', '"task": "', 'main', '--', '*/task.yaml')).toContain('done');
+  if (onFiles) expect(p.git('-C', remote, 'grep', '-h', '"task": "', 'main', '--', '*/task.yaml')).toContain('done');
 });
 
 it('takes at most 14 calls and 20 KB for an untroubled feature, approvals included', async () => {

@@ -48,7 +48,7 @@ export function on(p, task) {
     steps: () => p.steps(task),
     card: async () => (await p.api.next({ task })).action,
     events: async () => (await p.api.log({ task, all: true })).events,
-    context: () => JSON.parse(p.read(`tasks/${task}/task.yaml`)).snapshot.context,
+    context: async () => (await p.stored(task)).record.snapshot.context,
   };
 }
 

@@ -60,7 +60,7 @@ it.each(['pass', 'fail'])('leaves a %s of low confidence to a person, at no cost
   expect(await codeOf(t.judge('build', 'pass'))).toBe('step_not_ready');
   expect((await t.p.api.inbox()).items).toMatchObject([{ kind: 'await_approval', findings: ['Could not run it'] }]);
   expect((await t.approve('build')).step.status).toBe('done');
-  expect(t.context().spent.attempts).toBe(0);
+  expect((await t.context()).spent.attempts).toBe(0);
 });
 
 it('takes no verdict on code that changed after it was handed in', async () => {

@@ -34,7 +34,7 @@ it('does not archive a done task whose artifact was edited afterwards', async ()
   await p.artifact(task, 'plan');
   expect((await refusal(p.api.archive({ task }))).code).toBe('artifact_drift');
   await p.api.acceptStep({ task, step: 'plan' });
-  expect((await p.api.archive({ task })).archived_to).toContain('archive');
+  expect((await p.api.archive({ task })).task.archived_at).toEqual(expect.any(String));
 });
 
 it("takes no notice of Owl's own files being installed during a step that may write nothing", async () => {

@@ -6,7 +6,7 @@ describe('a command gate', () => {
   it('keeps the argv, exit code, time and tree as evidence', async () => {
     const t = await begin([build]);
     await t.complete('build');
-    const { steps, tree } = t.context();
+    const { steps, tree } = await t.context();
     expect(steps.build.evidence[0]).toEqual({
       ...{ result: 'passed', argv: stateCheck, exit_code: 0, tree: tree.hash },
       ...{ at: expect.any(String), ms: expect.any(Number) },
@@ -72,7 +72,7 @@ describe('a command gate', () => {
     const t = await begin([build], {}, { check: false });
     expect((await t.refused('build')).code).toBe('check_not_configured');
     expect(await codeOf(t.verify('build'))).toBe('check_not_configured');
-    expect(t.context().spent.attempts).toBe(0);
+    expect((await t.context()).spent.attempts).toBe(0);
   });
 
   it('keeps the argv of its first use until a person takes another', async () => {
@@ -160,7 +160,7 @@ describe('an artifact gate', () => {
     await t.reopen('build');
     await t.complete('build');
     expect(await t.refused('review')).toMatchObject({ code: 'gate_failed', details: { stale: 'review' } });
-    expect(t.context().spent.attempts).toBe(0);
+    expect((await t.context()).spent.attempts).toBe(0);
     await t.artifact('review', reviewText('accepted', 'Read again.'));
     expect((await t.complete('review')).action.kind).toBe('done');
   });

@@ -30,7 +30,7 @@ describe('a failing step', () => {
     await failWith(t, 'broken after 12 ms');
     t.p.write('src/fix.js', 'an edit');
     await failWith(t, 'broken after 340 ms');
-    expect(t.context().steps.build).toMatchObject({ stop: 'no_progress', attempts: 2 });
+    expect((await t.context()).steps.build).toMatchObject({ stop: 'no_progress', attempts: 2 });
   });
 
   it('is only charged an attempt for the same failure with nothing changed', async () => {
@@ -38,7 +38,7 @@ describe('a failing step', () => {
     await failWith(t, 'broken', 'broken');
     expect(await t.steps()).toEqual({ build: 'running' });
     await failWith(t, 'broken');
-    expect(t.context().steps.build.stop).toBe('max_attempts');
+    expect((await t.context()).steps.build.stop).toBe('max_attempts');
   });
 
   it('keeps its count when it or an earlier step is reopened', async () => {
@@ -87,7 +87,7 @@ describe('the budget', () => {
     await t.fail('first');
     await t.complete('first');
     await failWith(t, 'one');
-    expect(t.context().steps.build.stop).toBe('budget');
+    expect((await t.context()).steps.build.stop).toBe('budget');
     await t.retry('build');
     await failWith(t, 'two');
     expect((await t.steps()).build).toBe('running');

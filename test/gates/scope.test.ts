@@ -25,7 +25,7 @@ describe('a scope', () => {
     for (const path of [...odd, 'src/.hidden/[x] é.js', 'test/new.js', 'debug.log']) p.write(path, 'text');
     expect((await outside(t)).sort()).toEqual([...odd, 'committed.txt', 'docs.md', 'test/a.js'].sort());
     expect(await codeOf(t.verify())).toBe('scope_violation');
-    expect(t.context().spent.attempts).toBe(0);
+    expect((await t.context()).spent.attempts).toBe(0);
   });
 
   it('is measured from the first start, through failed attempts and further starts', async () => {

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { onFiles } from '../support/database.js';
 import { node, project, refusal } from '../support/project.js';
 
 const check = { check: 'test' };
@@ -28,7 +29,7 @@ test('a task takes a new step, keeps its finished work, and replays across the m
   expect((await app.api.replay({ task, verify: true })).steps).toHaveLength(4);
   expect((await app.api.replay({ task, to: 2 })).steps).toHaveLength(3);
 
-  app.write(`tasks/${task}/task.yaml`, 'garbage');
+  await app.damage(task);
   await app.api.doctor({ fix: true });
   expect((await app.steps(task)).lint).toBe('done');
 });
@@ -109,5 +110,6 @@ test('a check that is added to a finished step runs before the commit, which hol
   expect((await refusal(app.api.commitPush({ task }))).code).toBe('gate_failed');
   app.write('code.txt', 'works\n');
   await app.api.commitPush({ task });
-  expect(app.git('ls-files', '.owl/machines').split('\n')).toHaveLength(2);
+  expect(app.git('ls-files', '.owl/machines').split('\n').filter(Boolean)).toHaveLength(onFiles ? 2 : 0);
+  expect((await app.api.replay({ task, verify: true })).verified).toBe(true);
 });

@@ -49,10 +49,7 @@ test('--verify names the value in which an edited snapshot differs', async () =>
     (await app.api.createTask({ title: 'Edited' })).task.id,
     await app.api.createTask({ title: 'Sound' }),
   ];
-  app.write(
-    `tasks/${task}/task.yaml`,
-    app.read(`tasks/${task}/task.yaml`).replace('"brief": "ready"', '"brief": "done"'),
-  );
+  await app.damage(task, (text) => text.replace(/"brief": ?"ready"/, '"brief": "done"'));
   const { error } = app.owl('replay', task, '--verify');
   expect(error).toMatchObject({
     code: 'replay_mismatch',

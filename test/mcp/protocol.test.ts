@@ -28,7 +28,7 @@ describe('the server', () => {
     async (version) => {
       const app = await project();
       await app.task([{ id: 'work' }]);
-      const { child, read, request, initialize, closed } = wire(app, {});
+      const { child, read, request, initialize, closed } = wire(app, { OWL_DATABASE_URL: app.env.OWL_DATABASE_URL });
       const _meta = { 'io.modelcontextprotocol/protocolVersion': '2026-07-28' };
       expect((await request('server/discover', { _meta })).error.code).toBe(-32601);
       expect((await initialize(version)).result.protocolVersion).toBe(version);

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import fs from 'fs-extra';
 import { describe, expect, it } from 'vitest';
+import { onFiles } from '../support/database.js';
 import { project, refusal, scratch } from '../support/project.js';
 
 const plain = (files) => project({ git: false, files });
@@ -85,11 +86,13 @@ describe('the tier map', () => {
 describe('a step report', () => {
   const body = '---\nstatus: returned_normally\nsummary: Built\n---\n## Result\nIt works.\n';
 
-  it('is kept in local state, and moves no step', async () => {
+  it('is kept out of git, and moves no step', async () => {
     const p = await plain();
     const task = await p.task([{ id: 'a' }]);
     expect((await refusal(p.api.reportStep({ read: true }))).code).toBe('report_not_found');
-    expect((await p.api.reportStep({ body })).path).toBe(p.path(`.owl/local/reports/${task}/a.md`));
+    expect((await p.api.reportStep({ body })).path).toBe(
+      onFiles ? p.path(`.owl/local/reports/${task}/a.md`) : undefined,
+    );
     expect((await p.api.reportStep({ read: true })).body).toBe(body);
     expect(await p.steps(task)).toEqual({ a: 'ready' });
   });

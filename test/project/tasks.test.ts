@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import fs from 'fs-extra';
 import { describe, expect, it } from 'vitest';
+import { onFiles } from '../support/database.js';
 import { project, refusal } from '../support/project.js';
 
 const plain = () => project({ git: false });
@@ -40,10 +41,10 @@ describe('a task', () => {
   it('refuses a step out of order and the skip of a required one, and changes nothing', async () => {
     const p = await plain();
     const task = await p.task([{ id: 'a' }, { id: 'b', optional: true }, { id: 'c' }]);
-    const before = p.read(`tasks/${task}/task.yaml`);
+    const before = await p.stored(task);
     expect((await refusal(p.api.completeStep({ step: 'c' }))).code).toBe('step_not_ready');
     expect((await refusal(p.api.skipStep({ step: 'a', reason: 'No' }))).code).toBe('step_not_optional');
-    expect(p.read(`tasks/${task}/task.yaml`)).toBe(before);
+    expect(await p.stored(task)).toEqual(before);
     await p.api.completeStep({ step: 'a' });
     await p.api.skipStep({ step: 'b', reason: 'Not needed' });
     expect((await p.api.readySteps()).ready).toMatchObject([{ id: 'c' }]);
@@ -51,30 +52,32 @@ describe('a task', () => {
     expect(await p.steps(task)).toEqual({ a: 'ready', b: 'pending', c: 'pending' });
   });
 
-  it('is listed again once a damaged index is rebuilt', async () => {
-    const p = await plain();
-    const id = await p.task([{ id: 'a' }]);
-    p.write('tasks/index.yaml', '<<<<<<<');
-    expect(await p.api.rebuildIndex()).toMatchObject({ total: 1, errors: [] });
-    expect(JSON.parse(p.read('tasks/index.yaml')).tasks).toMatchObject([{ id }]);
-  });
+  if (onFiles)
+    it('is listed again once a damaged index is rebuilt', async () => {
+      const p = await plain();
+      const id = await p.task([{ id: 'a' }]);
+      p.write('tasks/index.yaml', '<<<<<<<');
+      expect(await p.api.rebuildIndex()).toMatchObject({ total: 1, errors: [] });
+      expect(JSON.parse(p.read('tasks/index.yaml')).tasks).toMatchObject([{ id }]);
+    });
 });
 
 describe('the archive', () => {
-  it.each([
-    ['Ограничить запросы', 'ограничить-запросы'],
-    ['限制 请求', '限制-请求'],
-    ['हिन्दी शीर्षक', 'हिन्दी-शीर्षक'],
-    ['../../Größe: a/b?', 'größe-a-b'],
-    ['🎉', 'task'],
-    ['界'.repeat(400), '界'.repeat(40)],
-  ])('gives %s a usable folder', async (title, slug) => {
-    const p = await plain();
-    const task = await p.task([{ id: 'a', action: 'archive' }], {}, { title });
-    const { archived_to } = await p.api.archive();
-    expect(fs.readdirSync(p.path('tasks/archive'))).toEqual([basename(archived_to)]);
-    expect(basename(archived_to).slice(11)).toBe(`${task}-${slug}`);
-  });
+  if (onFiles)
+    it.each([
+      ['Ограничить запросы', 'ограничить-запросы'],
+      ['限制 请求', '限制-请求'],
+      ['हिन्दी शीर्षक', 'हिन्दी-शीर्षक'],
+      ['../../Größe: a/b?', 'größe-a-b'],
+      ['🎉', 'task'],
+      ['界'.repeat(400), '界'.repeat(40)],
+    ])('gives %s a usable folder', async (title, slug) => {
+      const p = await plain();
+      const task = await p.task([{ id: 'a', action: 'archive' }], {}, { title });
+      const { archived_to } = await p.api.archive();
+      expect(fs.readdirSync(p.path('tasks/archive'))).toEqual([basename(archived_to)]);
+      expect(basename(archived_to).slice(11)).toBe(`${task}-${slug}`);
+    });
 
   it('takes only a finished task, which can then be read and no longer changed', async () => {
     const p = await plain();

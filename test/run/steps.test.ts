@@ -110,7 +110,7 @@ describe('an agent that lies', () => {
     });
     expect(await p.attempts(task, 'plan')).toBe(3);
     expect(p.calls()[2].bundle.last_failure.message).toContain('Line 1: No heading is named "Checklist"');
-    expect(p.read(`tasks/${task}/events.jsonl`)).not.toContain(p.root);
+    expect(JSON.stringify((await p.stored(task)).events)).not.toContain(p.root);
   });
 
   test('pays for a write outside its scope, which the next agent is told of', async () => {

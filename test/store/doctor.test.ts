@@ -1,18 +1,7 @@
 import fs from 'fs-extra';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
-import {
-  child,
-  cloneOf,
-  codeOf,
-  create,
-  expire,
-  familyProject,
-  filesOf,
-  listed,
-  merge,
-  statusOf,
-} from '../family/fixtures.js';
+import { child, cloneOf, codeOf, create, familyProject, filesOf, listed, merge, statusOf } from '../family/fixtures.js';
 import { refusal } from '../support/project.js';
 
 const problems = async (p, input) => (await refusal(p.api.doctor(input))).details.problems;
@@ -189,7 +178,7 @@ test('a dead claim is removed, and a live one stays', async () => {
   const p = await familyProject();
   const [dead, live] = [await create(p), await create(p)];
   for (const task of [dead, live]) await p.api.claimTask({ task });
-  expire(p, dead);
+  await p.expire(dead);
   expect(p.owl('doctor')).toMatchObject({
     exit: 1,
     error: { details: { problems: [{ code: 'dead_claim', task_id: dead }] } },

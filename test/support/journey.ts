@@ -24,7 +24,7 @@ class Journey {
   /** Writes the files and artifacts, and hands the step in. */
   attempt(step, artifacts = {}, files = {}) {
     for (const [path, text] of Object.entries(files)) this.app.write(path, text);
-    for (const [key, text] of Object.entries(artifacts)) this.app.write(`tasks/${this.id}/${key}.md`, text);
+    for (const [key, text] of Object.entries(artifacts)) this.app.write(`${this.app.folder(this.id)}/${key}.md`, text);
     return this.app.owl('step', 'complete', this.id, step);
   }
 

@@ -5,16 +5,18 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import fs from 'fs-extra';
-import { inject, onTestFinished } from 'vitest';
+import { onTestFinished } from 'vitest';
 import { stringify } from 'yaml';
 import { createOwl } from '../../src/index.js';
+import { Session } from '../../src/operations/session.js';
+import { loadPostgres } from '../../src/store/open.js';
+import { databaseUrl, sql } from './database.js';
 import { samples } from './samples.js';
 
 export const repositoryRoot = fileURLToPath(new URL('../..', import.meta.url));
 export const bin = join(repositoryRoot, 'bin/owl.cjs');
 
-/** Set where the tests run on the PostgreSQL store. */
-export const databaseUrl = inject('databaseUrl');
+export { databaseUrl };
 
 /** A folder that is removed when the test ends. */
 export function scratch(prefix = 'owl-test-') {
@@ -163,6 +165,48 @@ export class Project {
     const { path } = (await this.api.resolveArtifact({ task, artifact: key })).artifact;
     fs.outputFileSync(path, text);
     return path;
+  }
+
+  /** The project's key in the database, if it keeps its tasks there. */
+  get key() {
+    const { project: own, settings } = new Session({ cwd: this.root }, false).project.config;
+    return settings.storage.backend === 'postgres' ? own.key : undefined;
+  }
+
+  /** A query on the project's database, in which `$1` is its key. */
+  sql(text, ...values) {
+    return sql(text, [this.key, ...values], this.env.OWL_DATABASE_URL);
+  }
+
+  /** The store, as one call of an operation has it. */
+  async store() {
+    if (this.key) await loadPostgres();
+    return new Session({ cwd: this.root, env: this.env }, false).store;
+  }
+
+  /** Where the files of a task that is not archived are, from the project's root. */
+  folder(task) {
+    return `${this.key ? '.owl/copies' : 'tasks'}/${task}`;
+  }
+
+  /** A task's `record` and `events`, as they are stored. */
+  async stored(task) {
+    return (await this.store()).history(task);
+  }
+
+  /** Edits the text of a task's record behind Owl's back. */
+  async damage(task, edit = () => 'garbage') {
+    const file = `tasks/${task}/task.yaml`;
+    if (!this.key) return this.write(file, edit(this.read(file)));
+    const [{ record }] = await this.sql('SELECT record FROM owl_tasks WHERE project = $1 AND id = $2', task);
+    await this.sql('UPDATE owl_tasks SET record = $3 WHERE project = $1 AND id = $2', task, edit(record));
+  }
+
+  /** Ends a claim's time without waiting for it. */
+  async expire(task) {
+    const [file, expires_at] = [`.git/owl/claims/${task}.json`, '2020-01-01T00:00:00.000Z'];
+    if (!this.key) return this.write(file, JSON.stringify({ ...JSON.parse(this.read(file)), expires_at }));
+    await this.sql('UPDATE owl_tasks SET claimed_until = $3 WHERE project = $1 AND id = $2', task, expires_at);
   }
 
   /** Each step's status, by its id. */
