@@ -1,5 +1,6 @@
+import type { Lack } from '../generated/event.js';
 import { describeGate, summariseGate } from '../workflow/gate.js';
-import type { Step, Workflow } from '../workflow/workflow.js';
+import { type Step, vouchesForCode, type Workflow } from '../workflow/workflow.js';
 import { pendingGate } from './assessment.js';
 import { sourcesOf } from './compile-step.js';
 import { stopReasons } from './refusal.js';
@@ -29,6 +30,9 @@ export interface Card {
 export interface Circumstances {
   drifted: string[];
   waiting_on: string[];
+  lacking?: Lack;
+  /** The task was last worked on in another checkout. */
+  elsewhere?: boolean;
 }
 
 export function bareCard(kind: Card['kind'], task: string | null, why: string, command: string | null = null): Card {
@@ -107,20 +111,27 @@ function advise(
   const refusal = firstRefusal({ context, event: { type: 'step.started', ...circumstances } }, [
     { type: 'notWaiting' },
     { type: 'noDrift', params: { sources: circumstances.drifted.length ? sourcesOf(step, workflow) : {} } },
+    ...(status === 'ready' || status === 'running' || vouchesForCode(step)
+      ? [{ type: 'hasCode', params: { step: step.id } } as const]
+      : []),
   ]);
   if (refusal) {
     const [drift] = (refusal.details?.drift ?? []) as { step: string }[];
-    const why = drift ? `${refusal.message} ${refusal.fix?.replaceAll('<task>', task) ?? ''}` : refusal.message;
+    const lacksCode = refusal.guard === 'hasCode';
+    const why =
+      (drift ?? lacksCode) ? `${refusal.message} ${refusal.fix?.replaceAll('<task>', task) ?? ''}` : refusal.message;
     return {
       kind: 'stop_blocked',
       blocker: refusal.code,
       why,
-      command: drift ? `owl step reopen ${task} ${drift.step}` : refusal.fix,
+      command: drift ? `owl step reopen ${task} ${drift.step}` : lacksCode ? 'git pull' : refusal.fix,
     };
   }
   const complete = step.action === 'commit' ? `owl commit-push ${task}` : `owl step complete ${target} --next`;
   if (status === 'ready' || status === 'running') {
     const repair = record.repair && `To mend, from ${record.repair.step}: ${record.repair.message}`;
+    if (status === 'running' && circumstances.elsewhere)
+      return { why: repair ?? 'Started in another checkout. Start it here.', command: `owl step start ${target}` };
     if (status === 'running') return { why: repair ?? 'Started. Do the work, then complete it.', command: complete };
     return { why: repair ?? (step.optional ? 'Ready, and optional.' : 'Ready.'), command: `owl step start ${target}` };
   }

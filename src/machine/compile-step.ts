@@ -66,8 +66,11 @@ export function compileStep(definition: Step, workflow: Workflow, frame: Frame):
     ...only<RuleCall>(action === 'archive' && workflow.kind === 'composite_task', { type: 'noOpenChildren' }),
     noDrift,
   ];
+  const hasCode: RuleCall = { type: 'hasCode', params: of };
+  const workable: RuleCall[] = [...inTurn, hasCode];
+  const startable: RuleCall[] = [...sound, hasCode];
   const checked: RuleCall[] = [
-    ...sound,
+    ...startable,
     { type: 'artifactsValid' },
     { type: 'inScope', params: of },
     ...only<RuleCall>(
@@ -78,7 +81,7 @@ export function compileStep(definition: Step, workflow: Workflow, frame: Frame):
     ),
   ];
   const unchanged: RuleCall[] = [
-    ...sound,
+    ...(vouchesForCode(definition) ? startable : sound),
     { type: 'workUnchanged', params: { step, code: vouchesForCode(definition) } },
   ];
   const decided: RuleCall[] = [...unchanged, { type: 'isPendingGate', params: gated }];
@@ -91,13 +94,13 @@ export function compileStep(definition: Step, workflow: Workflow, frame: Frame):
   const submit = (vouched: boolean, ...first: ActionCall[]) =>
     command('deciding', checked, ...first, { type: 'submit', params: { ...gated, ...limits, vouched } });
   const waive = (target?: string) =>
-    command(target, [...inTurn, { type: 'hasWaivable', params: of }, { type: 'artifactsValid' }], {
+    command(target, [...workable, { type: 'hasWaivable', params: of }, { type: 'artifactsValid' }], {
       type: 'waive',
       params: limits,
     });
   const handIn = submit(false);
   const accept = submit(action !== 'commit');
-  const giveUp = command('deciding', inTurn, { type: 'giveUp', params: limits });
+  const giveUp = command('deciding', workable, { type: 'giveUp', params: limits });
   const reopen = command('pending', live, { type: 'reopen', params: { step, later: onward } });
   const atWork: StateDefinition['on'] = {
     'step.submitted': handIn,
@@ -154,11 +157,11 @@ export function compileStep(definition: Step, workflow: Workflow, frame: Frame):
         ...skipIfFalse,
         ...stopIfSpent,
       ],
-      on: { ...atWork, ...imported, 'step.started': command('running', sound, { type: 'start', params: of }) },
+      on: { ...atWork, ...imported, 'step.started': command('running', startable, { type: 'start', params: of }) },
     },
     running: {
       always: [reset, ...stopIfSpent],
-      on: { ...atWork, 'step.started': command(undefined, sound, { type: 'start', params: of }) },
+      on: { ...atWork, 'step.started': command(undefined, startable, { type: 'start', params: of }) },
     },
     ...(hasJudge && {
       judging: {

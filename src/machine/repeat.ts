@@ -19,6 +19,8 @@ export function alreadyHolds(workflow: Workflow, { value, context }: Snapshot, e
     case 'step.started':
       return (
         status === 'running' &&
+        !event.arrival &&
+        !event.without_code &&
         (event.variant === undefined || event.variant === (record.variant ?? step.default_variant))
       );
     case 'step.submitted': {

@@ -84,6 +84,17 @@ const rules = {
       details: { blocked_by: waiting_on },
     }),
 
+  hasCode: ({ event: { lacking } }: Now, { step }: Of) =>
+    refuse(
+      lacking,
+      'code_missing',
+      `This checkout lacks code that ${lacking?.task ?? ''} wrote on ${lacking?.host ?? ''}: ${some(lacking?.paths ?? [])}.`,
+      {
+        fix: `Commit and push it there, and pull it here. If it is lost, a person runs: owl step start <task> ${step} --force`,
+        details: { lacking },
+      },
+    ),
+
   /** `sources` has, for each artifact that the step builds on, the earlier steps that create it. */
   noDrift({ context, event }: Now, { sources }: { sources: Record<string, string[]> }): Verdict {
     const drift = (event.drifted ?? []).flatMap((artifact) => {

@@ -42,7 +42,7 @@ export function start({ context, event }: Moment<EventOf<'step.started'>>, { ste
   const next = {
     ...context,
     checks: { ...event.checks, ...context.checks },
-    ...(event.rebased && { base: event.tree }),
+    ...(event.rebased && { base: event.tree, inherited: undefined }),
   };
   return withRecord(next, step, { ...first, variant: event.variant ?? record.variant });
 }

@@ -1,9 +1,20 @@
 // How events about the whole task change its context.
+import type { Arrival } from '../generated/event.js';
 import { type Reset, reset } from './repair-updates.js';
 import { type Context, type EventOf, type Facts, type Moment, recordOf, type Tree } from './state.js';
 
+/** Trees from another checkout say nothing about this one. A task that has changed no code simply begins here. */
+function arrive(context: Context, { baseline, found }: Arrival): Context {
+  const steps = Object.entries(context.steps).map(
+    ([id, record]) => [id, record.baseline ? { ...record, baseline } : record] as const,
+  );
+  const base = context.spans ? context.base : baseline;
+  return { ...context, base, tree: baseline, inherited: found, steps: Object.fromEntries(steps) };
+}
+
 /** Runs first on every event: the clock, and which changes to the tree were this task's. */
-export function observe({ context, event }: Moment<Facts>, { coders }: { coders: string[] }): Context {
+export function observe({ context: before, event }: Moment<Facts>, { coders }: { coders: string[] }): Context {
+  const context = event.arrival ? arrive(before, event.arrival) : before;
   const { spent } = context;
   const running = !context.abandoned && Object.values(context.steps).some((record) => record.running);
   const elapsed = running

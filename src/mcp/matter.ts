@@ -49,7 +49,7 @@ export const matter = operation({
     reason: { type: 'string', about: "The agent's reason." },
   },
   async run(session, input) {
-    const opened = await openTask(session, input.task, { step: input.step });
+    const opened = await openTask(session, input.task, { step: input.step, fromAfar: true });
     const named = opened.step(input.step);
     const seen = fingerprintOf(opened, named);
     const { id, record, workflow, snapshot } = opened;

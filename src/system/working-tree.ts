@@ -145,13 +145,7 @@ export class WorkingTree {
     return found === undefined ? this.ofCommit(tree.head) : tree.hash;
   }
 
-  private async compare(
-    from: Tree,
-    to: Tree,
-    format: string[],
-    paths: string[] = [],
-    maxBytes = Infinity,
-  ): Promise<string> {
+  async compare(from: Tree, to: Tree, format: string[], paths: string[] = [], maxBytes = Infinity): Promise<string> {
     if (from.hash === to.hash) return '';
     // The trees start at the project's folder, so git must not take paths as relative to it again.
     const run = async (...trees: string[]) => {
@@ -174,6 +168,12 @@ export class WorkingTree {
     if (!usable(result)) result = await run(await this.available(from), await this.available(to));
     if (!usable(result)) throw gitFault(result.args, result);
     return result.stdout;
+  }
+
+  /** Each file's object, by its path. */
+  async blobs({ hash }: Tree): Promise<Map<string, string>> {
+    const entries = splitZ(await git(this.repository.top, ['ls-tree', '-r', '-z', hash], { env: this.env }));
+    return new Map(entries.map((entry) => [entry.slice(entry.indexOf('\t') + 1), entry.split(/[ \t]/)[2] ?? '']));
   }
 
   async changed(from: Tree, to: Tree, only?: 'added' | 'deleted'): Promise<string[]> {

@@ -11,7 +11,7 @@ export default operation({
   access: 'decides',
   input: { task, step, reason: { type: 'string', about: 'A remark for the log.' }, next, seen },
   async run(session, input) {
-    const opened = await openTask(session, input.task, { step: input.step });
+    const opened = await openTask(session, input.task, { step: input.step, fromAfar: true });
     const named = opened.step(input.step);
     const facts = answerFacts(opened, named, 'approve');
     return finishStep(

@@ -15,7 +15,7 @@ export default operation({
     seen,
   },
   async run(session, input) {
-    const opened = await openTask(session, input.task);
+    const opened = await openTask(session, input.task, { fromAfar: true });
     const named = opened.step(input.step);
     const facts = { tree: opened.tree, artifacts: outputHashes(opened, named) };
     return stepOutcome(

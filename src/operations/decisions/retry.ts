@@ -17,7 +17,7 @@ export default operation({
     seen,
   },
   async run(session, input) {
-    const opened = await openTask(session, input.task);
+    const opened = await openTask(session, input.task, { fromAfar: true });
     const named = opened.step(input.step);
     const checks = changedChecks(opened, named);
     const result = await sendIfSeen(opened, named, input.seen, {

@@ -25,7 +25,7 @@ export function fingerprintOf(task: Task, step: Step, tree: Tree | undefined = t
       [step.id, task.statusOf(step), state],
       [...step.ancestors, step.id].map((id) => outputHashes(task, task.step(id))),
       changedChecks(task, step),
-      coversCode(task, step) && tree,
+      coversCode(task, step) && (task.isElsewhere ? task.context.tree : tree),
     ]),
   );
 }

@@ -1,3 +1,4 @@
+import { OwlError } from '../../errors.js';
 import type { TaskRecord } from '../../generated/task.js';
 import { outwardStatus, type TaskEvent, type Tree } from '../../machine/state.js';
 import { changeOf } from '../../store/record.js';
@@ -6,7 +7,7 @@ import type { Session } from '../session.js';
 import { checkClaim, upkeepClaim } from './claims.js';
 import { resolveId } from './current.js';
 import { pinnedOf, restore } from './load.js';
-import type { Request, Task } from './task.js';
+import { isElsewhere, type Request, type Task } from './task.js';
 import { workingTreeOf } from './workspace.js';
 import { needsTree } from '../../workflow/workflow.js';
 
@@ -15,28 +16,39 @@ const isFinished = ({ snapshot }: TaskRecord) => outwardStatus(snapshot) !== 'op
 interface Purpose {
   /** The step that the command hands in or answers for. */
   step?: string;
+  /** The command does no work on the code, so a task that is at home elsewhere stays there, with the tree that it had. */
+  fromAfar?: boolean;
   meanwhile?: (task: Task) => Promise<unknown>;
+}
+
+async function surveyed(task: Task, mayArrive: boolean): Promise<Task> {
+  if (!task.stored.home) return task;
+  const { arrivalOf, lackOf } = await import('./whereabouts.js');
+  task.abroad = { arrival: mayArrive ? await arrivalOf(task) : undefined, lacking: await lackOf(task) };
+  return task;
 }
 
 /** Loads a task for a command that may change it, and looks at the working tree if its workflow cares. */
 export async function openTask(
   session: Session,
   given: string | undefined,
-  { step, meanwhile }: Purpose = {},
+  { step, fromAfar, meanwhile }: Purpose = {},
 ): Promise<Task> {
   const stored = await session.store.load(await resolveId(session, given));
   const { workflow } = await pinnedOf(session, stored.record);
+  if (fromAfar && isElsewhere(stored))
+    return surveyed(await restore(session, stored, stored.record.snapshot.context.tree), false);
   if (stored.record.slice) await (await import('./slices.js')).ensureWorktree(session, stored.record);
   const named = workflow.steps.get(step ?? '');
   const looking = (named ? needsTree(workflow, named) : workflow.watchesCode)
     ? (await workingTreeOf(session, stored.record))?.snapshot()
     : undefined;
   // A parent's news of its children carries the tree, so it cannot be restored sooner.
-  if (workflow.kind === 'composite_task') return restore(session, stored, await looking);
+  if (workflow.kind === 'composite_task') return surveyed(await restore(session, stored, await looking), true);
   const task = await restore(session, stored);
   // Git has been started by the time that this runs, and works beside it.
   [task.tree] = await Promise.all([looking, new Promise(setImmediate).then(() => meanwhile?.(task))]);
-  return task;
+  return surveyed(task, true);
 }
 
 /** A retry that finds the same facts gives its change the same id. */
@@ -78,8 +90,10 @@ function refusePartialMove(task: Task): void {
 }
 
 /** News of children can make a step ready, whose scope then starts from the tree that the news carries. */
-async function treeForNews({ session, record, workflow, news }: Task): Promise<Tree | undefined> {
-  return news && workflow.watchesCode ? (await workingTreeOf(session, record))?.snapshot() : undefined;
+async function treeForNews({ session, record, workflow, news, stored }: Task): Promise<Tree | undefined> {
+  return news && workflow.watchesCode && !isElsewhere(stored)
+    ? (await workingTreeOf(session, record))?.snapshot()
+    : undefined;
 }
 
 export interface Changed {
@@ -97,6 +111,9 @@ export async function changeTask(
   const tree = opened.tree ?? (await treeForNews(opened));
   const changes = await store.transact(async (transaction) => {
     const task = await restore(session, await store.load(id), tree);
+    if (task.isElsewhere && !opened.isElsewhere)
+      throw new OwlError('busy', `Another checkout has just taken up ${id}.`);
+    task.abroad = { ...opened.abroad, ...(!task.isElsewhere && { arrival: undefined }) };
     const prepared = await decide(task, transaction);
     const made = Array.isArray(prepared) ? (prepared as TaskChange[]) : changesOf(task);
     if (made.length > 0) refusePartialMove(task);
@@ -106,6 +123,8 @@ export async function changeTask(
       const staysFinished = isFinished(task.record) && isFinished(change.record);
       if (!staysFinished || change.record.id !== id) await checkClaim(session, change.record.id);
       transaction.save(change);
+      if (task.stored.home && change.record.id === id)
+        await (await import('./code-marks.js')).settleTask(task, change, transaction);
       transaction.finally(() => upkeepClaim(session, change.record.id, isFinished(change.record)));
     }
     return made;

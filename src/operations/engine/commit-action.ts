@@ -37,6 +37,7 @@ export async function commitTask(task: Task, step: Step, acted: Acted): Promise<
   return withLock(join(cache, 'commit.lock'), async () => {
     const request = { ...acted, branch: await branchOf(repository.folder) };
     const rehearsal = await restore(session, await session.store.load(task.id), task.tree);
+    rehearsal.abroad = task.abroad;
     const plan = await planCommit(rehearsal, commitRequest(rehearsal, step));
     if (!plan || !rehearsal.send(request)) return { task: rehearsal, changed: false };
     const changes = changesOf(rehearsal);

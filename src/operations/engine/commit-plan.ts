@@ -76,7 +76,7 @@ export async function planCommit(
     uncommittedPaths(tree.repository),
     tree.changed(base, now).then((paths) => new Set(paths)),
     tree.changed(head, now, 'added').then((paths) => new Set(paths)),
-    dirtyBefore(tree, base, head),
+    dirtyBefore(tree, task.context.inherited ?? base, head),
     pathsOfOthers(task, tree, now),
   ]);
   const ours = others.size

@@ -11,7 +11,9 @@ export const isWork = ({ kind }: Card) => kind === 'dispatch_step' || kind === '
 
 export async function circumstancesOf(task: Task): Promise<Circumstances> {
   if (task.snapshot.value.task !== 'open') return { drifted: [], waiting_on: [] };
-  return { drifted: driftedArtifacts(task), waiting_on: await waitingOn(task.session, task.record) };
+  const known = { drifted: driftedArtifacts(task), waiting_on: await waitingOn(task.session, task.record) };
+  if (!task.stored.home || known.waiting_on.length > 0) return known;
+  return { ...known, elsewhere: task.isElsewhere, lacking: await (await import('./whereabouts.js')).lackOf(task) };
 }
 
 /** A task's own card, whatever its children could do. */

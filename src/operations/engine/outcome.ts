@@ -12,7 +12,11 @@ import { waitingOn } from './waiting.js';
 import { OwlError } from '../../errors.js';
 import { unpinnedChecks } from './checks.js';
 
-export async function startStep(opened: Task, step: Step, variant?: string): Promise<Changed> {
+/** A step that was started in another checkout is started again in this one. */
+export const awaitsStart = (task: Task, step: Step) =>
+  task.statusOf(step) === 'ready' || (task.statusOf(step) === 'running' && task.isElsewhere);
+
+export async function startStep(opened: Task, step: Step, variant?: string, force?: boolean): Promise<Changed> {
   const { session } = opened;
   const rebased = opened.record.slice && (await (await import('./slices.js')).catchUpSlice(opened));
   return changeTask(opened, async (task) => {
@@ -27,6 +31,7 @@ export async function startStep(opened: Task, step: Step, variant?: string): Pro
       step: step.id,
       variant,
       rebased,
+      without_code: force && task.abroad.lacking ? true : undefined,
       checks: session.options.via === 'run' ? unpinnedChecks(task) : undefined,
       ...facts,
       uses: step.uses.length ? { skill, missing } : undefined,
@@ -51,15 +56,13 @@ export interface Next {
 export async function whatNext(task: Task, start = false): Promise<Next> {
   const action = await nextCard(task);
   if (!start || !isWork(action) || !action.task_id || !action.step_id) return { action };
-  const isOpen = action.task_id === task.id && (task.tree !== undefined || !task.workflow.watchesCode);
+  const isOpen =
+    action.task_id === task.id && !task.isElsewhere && (task.tree !== undefined || !task.workflow.watchesCode);
   const owner = isOpen ? task : await openTask(task.session, action.task_id);
   const step = owner.step(action.step_id);
   // A bundle that cannot be built leaves the step as it was.
   const bundle = await bundleFor(owner, step);
-  return {
-    action: owner.statusOf(step) === 'ready' ? await nextCard((await startStep(owner, step)).task) : action,
-    bundle,
-  };
+  return { action: awaitsStart(owner, step) ? await nextCard((await startStep(owner, step)).task) : action, bundle };
 }
 
 export interface StepOutcome extends Next {

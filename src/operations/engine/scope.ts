@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { sharedScopes } from '../../machine/scope.js';
+import type { Tree } from '../../machine/state.js';
 import { portable } from '../../project/containment.js';
 import { installedPaths } from '../../project/installed.js';
 import { tidyPath } from '../../workflow/path-template.js';
@@ -46,9 +47,14 @@ export function ownPaths(task: Task): string[] {
   );
 }
 
+export function baselineOf(task: Task, step: Step): Tree | undefined {
+  const { baseline } = task.recordOf(step);
+  return baseline && (task.abroad.arrival?.baseline ?? baseline);
+}
+
 /** The paths that changed since the step's baseline, and that neither it nor a step that ran with it may change. */
 export async function outsideScope(task: Task, step: Step): Promise<string[]> {
-  const { baseline } = task.recordOf(step);
+  const baseline = baselineOf(task, step);
   if (!step.scope || !baseline || !task.tree || baseline.hash === task.tree.hash) return [];
   const changed = (await (await workingTreeOf(task.session, task.record))?.changed(baseline, task.tree)) ?? [];
   const own = await compileScope(step.scope);

@@ -11,7 +11,7 @@ import { argvOf, changedChecks, runGate, unconfiguredChecks } from './checks.js'
 import { checkClaim } from './claims.js';
 import { failureError } from './failure.js';
 import { nextCard } from './next-card.js';
-import { outsideScope } from './scope.js';
+import { baselineOf, outsideScope } from './scope.js';
 import type { Task } from './task.js';
 import { waitingOn } from './waiting.js';
 import { workdirOf, workingTreeAt } from './workspace.js';
@@ -90,7 +90,7 @@ export async function submitStep(task: Task, step: Step, { accept, commit }: Han
   if (objection?.guard === 'artifactsValid') throw artifactInvalid(task, gathered.artifacts);
   if (objection?.guard === 'inScope' && !task.recordOf(step).begun) {
     // Completing a step starts it. Otherwise a later start would take the refused changes into its baseline.
-    await sendTo(task, { type: 'step.started', step: step.id, tree: task.recordOf(step).baseline });
+    await sendTo(task, { type: 'step.started', step: step.id, tree: baselineOf(task, step) });
   }
   if (objection && objection.guard !== 'commandsRan') throw task.error(objection, step.id);
   await checkClaim(task.session, task.id);

@@ -1,4 +1,5 @@
 import { OwlError } from '../../errors.js';
+import type { Arrival, Lack } from '../../generated/event.js';
 import type { Pin } from '../../generated/pin.js';
 import type { TaskRecord } from '../../generated/task.js';
 import { type Family, TaskActor } from '../../machine/actor.js';
@@ -32,6 +33,10 @@ type Unstamped<E> = E extends unknown ? Omit<E, 'at' | 'by' | 'via'> : never;
 /** An event before it has been given the time and who sends it. */
 export type Request = Unstamped<TaskEvent>;
 
+/** Whether a task's trees were taken in another checkout. */
+export const isElsewhere = ({ home, record }: StoredTask) =>
+  home?.isHere === false && record.snapshot.context.tree !== undefined;
+
 /** A task with its workflow and its children, as it is in memory. Its machine starts only when it is needed. */
 export class Task {
   readonly id: string;
@@ -40,6 +45,8 @@ export class Task {
   readonly workflow: Workflow;
   /** What its children have done since its last event. */
   readonly news: TaskEvent | undefined;
+  /** What this command has found out about the task's code, where other checkouts work on it too. */
+  abroad: { arrival?: Arrival; lacking?: Lack } = {};
   private readonly caughtUp: Snapshot;
   private running: TaskActor | undefined;
 
@@ -93,6 +100,10 @@ export class Task {
     return this.snapshot.context;
   }
 
+  get isElsewhere(): boolean {
+    return isElsewhere(this.stored);
+  }
+
   get summary(): TaskSummary {
     return summaryOf(this.record, this.snapshot);
   }
@@ -127,7 +138,32 @@ export class Task {
     const facts = Object.entries(request).filter(
       ([key, value]) => !(OPTIONAL_LISTS.has(key) && (value as unknown[] | undefined)?.length === 0),
     );
-    return { type: request.type, ...this.session.stamp(), ...Object.fromEntries(facts) } as TaskEvent;
+    return {
+      type: request.type,
+      ...this.session.stamp(),
+      ...Object.fromEntries(facts),
+      ...this.abroadFor(request),
+    } as TaskEvent;
+  }
+
+  /** Work brings a task to this checkout. An answer leaves it where it is. */
+  private abroadFor(request: Request): Task['abroad'] {
+    const { arrival, lacking } = this.abroad;
+    if (request.type === 'step.started') {
+      const baseline = request.tree;
+      return {
+        ...(arrival && baseline && { arrival: { ...arrival, baseline } }),
+        ...(lacking && !request.without_code && { lacking }),
+      };
+    }
+    const isWork = ['step.submitted', 'step.accepted', 'step.waived', 'step.failed', 'step.acted'].includes(
+      request.type,
+    );
+    const isAnswer = request.type === 'step.judged' || request.type === 'step.approved';
+    return {
+      ...(isWork && arrival && { arrival }),
+      ...((isWork || isAnswer) && request.type !== 'step.acted' && lacking && { lacking }),
+    };
   }
 
   alreadyHolds(request: Request): boolean {

@@ -70,7 +70,7 @@ export default operation({
   },
   async run(session, input) {
     if (input.force) requirePerson(session);
-    const opened = await openTask(session, input.task);
+    const opened = await openTask(session, input.task, { fromAfar: true });
     const { pin, hash, isStored } = await pinFor(
       session,
       new Registry(session.project, 'workflows').read(opened.workflow.id),

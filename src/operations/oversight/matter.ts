@@ -1,12 +1,13 @@
 import { OwlError } from '../../errors.js';
 import { stepCards } from '../../machine/card.js';
+import { waitsForPerson } from '../../store/rows.js';
+import type { WorkingTree } from '../../system/working-tree.js';
 import { showArgv } from '../../workflow/gate.js';
 import type { Step } from '../../workflow/workflow.js';
 import { coversCode, fingerprintOf } from '../decisions/seen.js';
 import { answerFacts } from '../engine/answer.js';
 import { openTask } from '../engine/change.js';
 import { changedChecks } from '../engine/checks.js';
-import { waitsForPerson } from '../../store/rows.js';
 import { planCommit, previewOf } from '../engine/commit-plan.js';
 import { diffBetween } from '../engine/diff.js';
 import { circumstancesOf } from '../engine/next-card.js';
@@ -31,6 +32,15 @@ function choicesOf(opened: Task, named: Step): { choices: Choice[]; obstacle?: s
   };
 }
 
+/** The files that the task changed in another checkout, as this one has them. */
+async function codeFromAfar(opened: Task, named: Step, tree: WorkingTree) {
+  const objection = opened.objection({ type: 'step.approved', ...answerFacts(opened, named, 'approve') });
+  if (objection?.guard === 'hasCode') throw opened.error(objection);
+  const [from, now] = [opened.context.base, await tree.snapshot()];
+  const own = new Set(Object.keys(await opened.session.store.codeOf(opened.id)));
+  return { commit: undefined, diff: from && now && (await diffBetween(tree, from, now, DIFF_BYTES, own)) };
+}
+
 /** The code as it is now: what a commit would hold, or else all that has changed since the task began. */
 async function codeOf(opened: Task, named: Step) {
   const { tree: now, context } = opened;
@@ -38,6 +48,7 @@ async function codeOf(opened: Task, named: Step) {
   const { commit } = opened.recordOf(named);
   if (!tree || !now) return {};
   try {
+    if (opened.isElsewhere) return await codeFromAfar(opened, named, tree);
     const plan = commit && (await planCommit(opened, commit));
     const from = plan ? await tree.head() : context.base;
     return {
@@ -55,7 +66,7 @@ export default operation({
   access: 'reads',
   input: { task, step },
   async run(session, input) {
-    const opened = await openTask(session, input.task, { step: input.step });
+    const opened = await openTask(session, input.task, { step: input.step, fromAfar: true });
     const named = opened.step(input.step);
     const { id, record, workflow, snapshot } = opened;
     // Taken before anything is read, so that an edit in between is refused, and not decided unseen.

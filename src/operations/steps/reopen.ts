@@ -9,7 +9,7 @@ export default operation({
   access: 'works',
   input: { task, step, reason: { type: 'string', about: 'What is to change. The next bundle holds it.' }, next },
   async run(session, input) {
-    const opened = await openTask(session, input.task);
+    const opened = await openTask(session, input.task, { fromAfar: true });
     const named = opened.step(input.step);
     const result = await sendTo(opened, {
       type: 'step.reopened',

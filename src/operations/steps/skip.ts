@@ -11,7 +11,7 @@ export default operation({
   access: 'works',
   input: { task, step, reason: { type: 'string', required: true, about: 'Why the step is not needed.' }, next },
   async run(session, input) {
-    const opened = await openTask(session, input.task, { step: input.step });
+    const opened = await openTask(session, input.task, { step: input.step, fromAfar: true });
     const named = opened.step(input.step);
     const facts = {
       tree: opened.tree,

@@ -31,7 +31,7 @@ export default operation({
       throw invalid('A verdict must say what was reviewed.', 'Add --reviewed for each file or matter examined.');
     if (verdict === 'fail' && findings.length === 0)
       throw invalid('A failing verdict needs a finding.', 'Add --finding for each defect.');
-    const opened = await openTask(session, input.task);
+    const opened = await openTask(session, input.task, { fromAfar: true });
     const named = opened.step(input.step);
     const signature = hashText(findings.toSorted().join('\n'));
     const facts = answerFacts(opened, named, 'judge');

@@ -8,7 +8,7 @@ export default operation({
   access: 'works',
   input: { task },
   async run(session, input) {
-    const opened = await openTask(session, input.task);
+    const opened = await openTask(session, input.task, { fromAfar: true });
     return taskOutcome(await sendTo(opened, { type: 'task.reopened', tree: opened.tree }));
   },
 });
