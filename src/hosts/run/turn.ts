@@ -3,6 +3,7 @@ import type { Card } from '../../machine/card.js';
 import { outputHashes } from '../../operations/engine/artifact-files.js';
 import { openTask } from '../../operations/engine/change.js';
 import { loadTask } from '../../operations/engine/load.js';
+import { awaitsStart } from '../../operations/engine/outcome.js';
 import promote from '../../operations/family/promote.js';
 import completeStep from '../../operations/steps/complete.js';
 import startStep from '../../operations/steps/start.js';
@@ -42,8 +43,7 @@ async function work(hold: Hold, card: Card, step_id: string, turn: Turn): Promis
   const load = () => loadTask(sessionOf(hold.run), hold.task);
   const found = await load();
   const step = found.step(step_id);
-  const started =
-    found.statusOf(step) === 'ready' ? await hold.call(startStep, { task: hold.task, step: step_id }) : undefined;
+  const started = awaitsStart(found, step) ? await hold.call(startStep, { task: hold.task, step: step_id }) : undefined;
   const isJudge = card.kind === 'dispatch_judge';
   const assignment = {
     hold,

@@ -1,5 +1,6 @@
 // Keeps a shared store's account of a task's code up to date, in the checkout that has the code.
-import type { Tree } from '../../machine/state.js';
+import { isDeepStrictEqual } from 'node:util';
+import type { Snapshot, TaskEvent, Tree } from '../../machine/state.js';
 import type { CodeMarks, TaskChange, Transaction } from '../../store/store.js';
 import { uncommittedPaths } from '../../system/commit.js';
 import { marksBetween } from '../../system/marks.js';
@@ -18,31 +19,32 @@ export async function marksSince({ session, record, context: { spans = [] } }: T
 const only = (marks: CodeMarks, keeps: (path: string) => boolean) =>
   Object.fromEntries(Object.entries(marks).filter(([path]) => keeps(path)));
 
-/** Notes what a change does to a task's code and its home. */
-export async function settleTask(task: Task, change: TaskChange, transaction: Transaction): Promise<void> {
-  const { session, record, stored } = task;
-  const { context } = change.record.snapshot;
+/** A task's marks after a change that this checkout made, or undefined where they stay as they are. */
+async function marksAfter(task: Task, { context }: Snapshot, event: TaskEvent): Promise<CodeMarks | undefined> {
+  const { session, record, stored, abroad } = task;
   const before = record.snapshot.context;
-  const event = change.events.at(-1);
-  const arrival = event && 'arrival' in event ? event.arrival : undefined;
-  if (event?.type === 'step.started' && event.without_code) {
-    return transaction.settle(task.id, { excused: true, ...(arrival && { marks: {} }) });
-  }
-  if (!event || (task.isElsewhere && !arrival)) return;
-  const [from, to] = [arrival?.baseline ?? before.tree, context.tree];
-  const span = JSON.stringify(context.spans) === JSON.stringify(before.spans) ? undefined : context.spans?.at(-1);
   const acted = event.type === 'step.acted' ? event : undefined;
-  const written: [Tree | undefined, Tree | undefined] = span ? [span.from, span.to] : [acted?.tree_before, to];
   const commits = acted && task.step(acted.step).action === 'commit';
-  const followsEdits = stored.home?.hasCode && (from?.hash !== to?.hash || commits);
-  const tree = (written[0] ?? followsEdits) ? await workingTreeOf(session, record) : undefined;
-  if (!tree) return stored.home?.isHere ? undefined : transaction.settle(task.id, {});
+  const span = isDeepStrictEqual(context.spans, before.spans) ? undefined : context.spans?.at(-1);
+  const written = span ?? { from: acted?.tree_before, to: context.tree };
+  const since = { from: abroad.arrival?.baseline ?? before.tree, to: context.tree };
+  const mayBeEdited = stored.home?.hasCode && (since.from?.hash !== since.to?.hash || commits);
+  const tree = (written.from ?? mayBeEdited) ? await workingTreeOf(session, record) : undefined;
+  if (!tree) return undefined;
 
-  const between = async (earlier?: Tree, later?: Tree) => (earlier && later ? marksBetween(tree, earlier, later) : {});
+  const across = async ({ from, to }: { from?: Tree; to?: Tree }) => (from && to ? marksBetween(tree, from, to) : {});
   const known = await session.store.codeOf(task.id);
-  const edited = followsEdits ? only(await between(from, to), (path) => Object.hasOwn(known, path)) : {};
+  const edited = mayBeEdited ? only(await across(since), (path) => Object.hasOwn(known, path)) : {};
   // What a commit left out will never arrive anywhere.
   const leftOut = new Set(commits ? await uncommittedPaths(tree.repository) : []);
-  const marks = only({ ...known, ...edited, ...(await between(...written)) }, (path) => !leftOut.has(path));
-  transaction.settle(task.id, { marks });
+  return only({ ...known, ...edited, ...(await across(written)) }, (path) => !leftOut.has(path));
+}
+
+/** Notes what a change does to a task's home and code. */
+export async function settleTask(task: Task, { record, events }: TaskChange, transaction: Transaction): Promise<void> {
+  const event = events.at(-1);
+  if (!event || (task.isElsewhere && !('arrival' in event))) return;
+  const excused = event.type === 'step.started' ? event.without_code : undefined;
+  const marks = excused && task.isElsewhere ? {} : await marksAfter(task, record.snapshot, event);
+  if (marks ?? excused ?? !task.stored.home?.isHere) transaction.settle(task.id, { marks, excused });
 }

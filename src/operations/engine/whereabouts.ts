@@ -3,7 +3,7 @@ import type { Arrival, Lack } from '../../generated/event.js';
 import { outwardStatus, type Tree } from '../../machine/state.js';
 import type { StoredTask } from '../../store/store.js';
 import type { Session } from '../session.js';
-import { lineageOf, loadRow, unlessBroken } from './load.js';
+import { lineageOf, loadRow } from './load.js';
 import type { Task } from './task.js';
 import { workdirOf, workingTreeAt, workingTreeOf } from './workspace.js';
 
@@ -17,8 +17,7 @@ async function sourcesOf(task: Task): Promise<StoredTask[]> {
   const { session, record } = task;
   const lineage = await lineageOf(session, record);
   const sources = [task.stored];
-  for (const { id } of lineage)
-    sources.push(...[await unlessBroken(session.store.load(id))].flatMap((found) => found ?? []));
+  for (const { id } of lineage) sources.push(await session.store.load(id));
   const awaited = [...task.descendants()];
   for (const id of new Set([record, ...lineage].flatMap(({ blocked_by }) => blocked_by))) {
     const dependency = await loadRow(session, { id });
