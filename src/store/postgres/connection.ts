@@ -16,6 +16,8 @@ class Client extends pg.Client {
     super({ ...config, connectionTimeoutMillis: CONNECT_MS });
     // The query at hand, or the next, fails with the same error.
     this.on('error', () => undefined);
+    // When pg itself gives up on a login, it leaves the socket open, and the process would wait for the server to close it.
+    this.connection.on('error', () => this.connection.stream.destroy());
   }
 }
 
