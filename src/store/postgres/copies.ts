@@ -35,6 +35,9 @@ function localCopy(path: string): { hash?: string; body?: Buffer } {
   return { hash: hashBytes(body), body };
 }
 
+const textOf = (note: Note) =>
+  JSON.stringify(note, ['id', 'title', 'archived', 'files', ...Object.keys(note.files).sort()]);
+
 const isOutside = (name: string) => name.startsWith('/');
 
 export class Copies {
@@ -80,10 +83,8 @@ export class Copies {
   /** Brings each copy up to date, unless it was edited here. `stored` only shows whether there is anything to do. */
   async refresh(record: TaskRecord, stored: Hashes): Promise<void> {
     const { id, title, snapshot } = record;
-    const render = (files: Hashes) => {
-      const note: Note = { id, title, archived: snapshot.context.archived_at !== undefined, files };
-      return JSON.stringify(note, ['id', 'title', 'archived', 'files', ...Object.keys(files).sort()]);
-    };
+    const render = (files: Hashes) =>
+      textOf({ id, title, archived: snapshot.context.archived_at !== undefined, files });
     const before = this.noteText(id);
     const isThere = (name: string) => isOutside(name) || existsSync(join(this.root, id, name));
     if (before === render(stored) && Object.keys(stored).every(isThere)) return;
@@ -118,6 +119,19 @@ export class Copies {
       return true;
     });
     if (!isDone) await this.refresh(record, stored);
+  }
+
+  /** Notes that these copies are stored now. Otherwise they would pass for local edits once another machine moves on. */
+  async noteStored(files: StoredFile[]): Promise<void> {
+    if (files.length === 0) return;
+    await new Checkout(this.project).exclusively(() => {
+      for (const { task_id, name, body } of files) {
+        const note = parseJson(this.noteText(task_id) ?? '') as Note | null | undefined;
+        const next = { id: task_id, title: '', archived: false, ...note };
+        const text = textOf({ ...next, files: { ...note?.files, [name]: body && hashBytes(body) } });
+        replaceFile(join(this.folderOf(task_id), COPY_NOTE), text);
+      }
+    });
   }
 
   /**

@@ -38,6 +38,7 @@ export class Pending implements Transaction {
   private readonly writes = new Map<string, string>();
   private readonly settlements = new Map<string, Settlement>();
   private readonly last: (() => Promise<void>)[] = [];
+  private sent: StoredFile[] = [];
 
   constructor(
     private readonly project: Project,
@@ -100,7 +101,8 @@ export class Pending implements Transaction {
       database,
       changes.map(({ record }) => record),
     );
-    await putFiles(database, await this.files());
+    this.sent = await this.files();
+    await putFiles(database, this.sent);
     if (this.settlements.size > 0)
       await settle(database, await checkoutId(this.project), [...this.settlements.values()]);
     for (const work of this.last) await work();
@@ -109,7 +111,8 @@ export class Pending implements Transaction {
   }
 
   /** Copies and pointers must not show what was never committed. */
-  committed(): void {
+  async committed(): Promise<void> {
     for (const [path, text] of this.writes) if (this.isPrivate(path)) replaceFile(path, text);
+    await this.copies.noteStored(this.sent);
   }
 }

@@ -221,7 +221,7 @@ export class PostgresStore implements TaskStore {
         return made;
       })
       .finally(() => (this.pending = undefined));
-    pending.committed();
+    await pending.committed();
     return result;
   }
 
