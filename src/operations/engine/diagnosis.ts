@@ -5,6 +5,7 @@ import type { Session } from '../session.js';
 import { sendTo } from './change.js';
 import { cyclesIn } from './dependencies.js';
 import { loadTask } from './load.js';
+import { remediesIn } from './remedies.js';
 import { repairPin, repairTask } from './repair.js';
 import { ensureWorktree, lacksWorktree } from './slices.js';
 
@@ -38,15 +39,16 @@ function damage(session: Session, task_id: string, error: unknown): Diagnosis {
 /** Looks at what goes with a record that agrees with the end of its log. */
 async function* examineFiles(session: Session, record: TaskRecord): AsyncGenerator<Diagnosis> {
   const { id: task_id, workflow } = record;
+  const { pin, source, dropRecord } = remediesIn(session.project);
   if (!(await session.store.pinned(workflow.hash))) {
-    const message = `The pinned workflow of ${task_id}, .owl/machines/${workflow.hash}.json, is missing or was edited.`;
+    const message = `The pinned workflow of ${task_id}, ${pin(workflow.hash)}, is missing or was edited.`;
     yield { code: 'task_damaged', task_id, message, ...mendedBy(() => repairPin(session, record)) };
   }
   try {
     await session.store.events(task_id);
   } catch (error) {
     // A replay would stop at the bad line, and lose progress that the record still has.
-    const fix = `Restore that line from git. Or, to go back to what the rest of the log shows, delete the task's task.yaml and run: ${FIX}`;
+    const fix = `Restore that event from ${source}. Or, to go back to what the rest of the log shows, ${dropRecord(task_id)} and run: ${FIX}`;
     yield { code: 'task_damaged', task_id, message: OwlError.from(error).message, fix };
   }
   if (lacksWorktree(session.project, record)) {

@@ -12,6 +12,7 @@ import { changeOf, type Header, headerAfter, type LoggedEvent, pinHash } from '.
 import type { Transaction } from '../../store/store.js';
 import { buildWorkflow, type Workflow } from '../../workflow/workflow.js';
 import type { Session } from '../session.js';
+import { remediesIn } from './remedies.js';
 
 /** A line that is not an event is kept inside one that no machine takes. */
 function eventOf(session: Session, line: string): LoggedEvent {
@@ -40,11 +41,12 @@ async function recoverWorkflow(
   } catch (error) {
     if (!(error instanceof OwlError)) throw error;
   }
-  const file = `.owl/machines/${workflow.hash}.json`;
+  const { pin, pinSource } = remediesIn(session.project);
+  const file = pin(workflow.hash);
   throw new OwlError(
     'task_damaged',
     `${id} cannot be replayed: ${file} is missing, and the workflow has changed since.`,
-    { fix: `Restore ${file} from git, or from the clone that made the task.` },
+    { fix: `Restore ${file} from ${pinSource}.` },
   );
 }
 
@@ -56,6 +58,7 @@ export async function repairPin(session: Session, record: TaskRecord): Promise<v
 /** Rebuilds a task's record by replaying its log. No event is dropped. */
 export function repairTask(session: Session, id: string) {
   const { store } = session;
+  const { log, source } = remediesIn(session.project);
   return store.transact(async (transaction) => {
     const events = [
       ...new Map(
@@ -65,7 +68,7 @@ export function repairTask(session: Session, id: string) {
     const created = events.find((event) => event.type === 'task.created');
     if (!created)
       throw new OwlError('task_damaged', `${id} cannot be replayed: its log lacks the event that created it.`, {
-        fix: 'Restore its events.jsonl from git.',
+        fix: `Restore its ${log} from ${source}.`,
       });
     const workflows = new Map<string, Workflow>();
     for (const workflow of workflowsIn(events))
