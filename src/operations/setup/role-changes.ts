@@ -3,8 +3,9 @@ import { OwlError } from '../../errors.js';
 import { configPath, newProjectKey } from '../../project/config.js';
 import { withValue } from '../../project/documents.js';
 import { namesIn, readText } from '../../project/files.js';
-import type { Project } from '../../project/project.js';
+import { COPIES, type Project } from '../../project/project.js';
 import { Layout } from '../../store/filesystem/layout.js';
+import { TASK_ID } from '../../store/task-id.js';
 import type { Session } from '../session.js';
 
 /** A config's text with a key of its own, where it is about to need one. */
@@ -19,8 +20,10 @@ const storeOf = ({ config: { project, settings } }: Project) =>
 /** The checkout's lock is held, which the store of files would wait for. */
 async function holdsTasks(session: Session): Promise<boolean> {
   if (storeOf(session.project) === 'filesystem') return new Layout(session.project.roles).places().length > 0;
-  // Without a database, this is how a switch that was made by mistake is taken back.
-  return Boolean(session.env.OWL_DATABASE_URL) && (await session.store.find('TASK-')).length > 0;
+  // A switch that was made by mistake is taken back without a database, unless copies show that one was used.
+  const hasCopies = namesIn(join(session.project.root, COPIES)).some((name) => TASK_ID.test(name));
+  if (!session.env.OWL_DATABASE_URL && !hasCopies) return false;
+  return (await session.store.find('TASK-')).length > 0;
 }
 
 /** Tasks do not move with their store or role, so a change of either would hide them. */
