@@ -204,7 +204,8 @@ export class Project {
 
   /** Ends a claim's time without waiting for it. */
   async expire(task) {
-    const [file, expires_at] = [`.git/owl/claims/${task}.json`, '2020-01-01T00:00:00.000Z'];
+    const file = `${this.exists('.git') ? '.git/owl' : '.owl/local'}/claims/${task}.json`;
+    const expires_at = '2020-01-01T00:00:00.000Z';
     if (!this.key) return this.write(file, JSON.stringify({ ...JSON.parse(this.read(file)), expires_at }));
     await this.sql('UPDATE owl_tasks SET claimed_until = $3 WHERE project = $1 AND id = $2', task, expires_at);
   }
