@@ -104,7 +104,9 @@ describe('a command that loses any one query or answer, and is run again, takes 
     const attempt = () => run(p, task).catch((error) => error);
 
     let repeats = 0;
-    for (let cut = 2, wasCut = true; wasCut; cut++) {
+    // A commit is slow, so it loses only answers. To the server, a lost query is the loss of the answer before it.
+    const stride = git ? 2 : 1;
+    for (let cut = 1 + stride, wasCut = true; wasCut; cut += stride) {
       if (!task) {
         task = await create(p);
         await prepare?.(p, task);
