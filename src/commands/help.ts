@@ -19,7 +19,7 @@ MORE, EACH WITH ITS OWN --help
   Deciding     inbox, approve, reject, step waive, step retry, step accept
   Finishing    publish, archive, commit-push, promote
   Continuing   handoff, resume, search, context, replay
-  Topics       task, step, artifact, workflow, artifact-type, skill, config
+  Topics       task, step, artifact, workflow, artifact-type, skill, config, store
   Upkeep       doctor, upgrade, footprint, uninstall, import, mcp
 `;
 

@@ -15,6 +15,7 @@ import { historyCommands } from './table/history.js';
 import { editingCommands } from './table/editing.js';
 import { continuityCommands } from './table/continuity.js';
 import { boardCommands } from './table/board.js';
+import { storeCommands } from './table/store.js';
 import { skillCommands } from './table/skills.js';
 
 /** Every command, by its words. */
@@ -38,5 +39,6 @@ export const table = new Map(
     ...runCommands,
     ...hostCommands,
     ...skillCommands,
+    ...storeCommands,
   }),
 );

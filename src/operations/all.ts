@@ -70,3 +70,4 @@ export { default as search } from './continuity/search.js';
 export { default as workflowDiagram } from './diagrams/workflow-diagram.js';
 export { default as taskDiagram } from './diagrams/task-diagram.js';
 export { default as importProject } from './import/import.js';
+export { default as moveStore } from './store/move.js';

@@ -1,5 +1,6 @@
 import { OwlError } from '../../errors.js';
 import type { TaskRecord } from '../../generated/task.js';
+import { Layout } from '../../store/filesystem/layout.js';
 import type { TaskRow } from '../../store/record.js';
 import type { Session } from '../session.js';
 import { sendTo } from './change.js';
@@ -17,6 +18,7 @@ export interface Problem {
     | 'missing_dependency'
     | 'dependency_cycle'
     | 'missing_worktree'
+    | 'hidden_tasks'
     | 'dead_claim';
   task_id: string | null;
   message: string;
@@ -94,9 +96,19 @@ function* examineLinks(session: Session, rows: TaskRow[], damaged: Set<string>):
   }
 }
 
+/** A merge, a config that was edited by hand, or a move that was cut short leaves folders that no command reads. */
+function* examineShelves({ project: { config, roles } }: Session): Generator<Diagnosis> {
+  const [first, ...others] = config.settings.storage.backend === 'filesystem' ? [] : new Layout(roles).held();
+  if (!first) return;
+  const folders = first.folder + (others.length > 0 ? ` and ${others.length} more` : '');
+  const message = `The project's tasks are in PostgreSQL, so no command sees what is in ${folders}.`;
+  yield { code: 'hidden_tasks', task_id: first.id, message, fix: 'owl store move --to postgres' };
+}
+
 /** Everything that is wrong with a project's stored state. */
 export async function* examine(session: Session): AsyncGenerator<Diagnosis> {
   const { store } = session;
+  yield* examineShelves(session);
   const { rows, damaged } = await store.list({ fresh: true });
   const broken = new Map(damaged.map(({ task_id, error }) => [task_id, error]));
   for (const [id, error] of broken) yield damage(session, id, error);

@@ -60,7 +60,7 @@ function playTo({ id, events, workflows }: History, seq: number, changes?: Chang
   };
 }
 
-function mismatchesOf(
+export function mismatchesOf(
   history: History,
   { workflow, header, ...state } = playTo(history, history.events.length),
 ): Difference[] {
@@ -68,7 +68,7 @@ function mismatchesOf(
   return [...differences(history.stored ?? {}, replayed)].slice(0, 50);
 }
 
-function describe([first]: Difference[]): string {
+export function describe([first]: Difference[]): string {
   return `${first?.path ?? ''} is stored as ${JSON.stringify(first?.from).slice(0, 200)}, and replays to ${JSON.stringify(first?.to).slice(0, 200)}`;
 }
 

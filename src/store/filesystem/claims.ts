@@ -27,19 +27,33 @@ export class ClaimFiles {
     );
   }
 
-  change(task_id: string, decide: (present: Claim | undefined) => Lease | undefined): Promise<Claim | undefined> {
+  /** Sets a claim as another store had it, with the time at which it runs out. */
+  put(task_id: string, claim: Claim | undefined): Promise<void> {
+    return this.locked(() => this.write(task_id, claim));
+  }
+
+  private locked<T>(work: () => T): Promise<T> {
     mkdirSync(this.folder, { recursive: true });
-    return withLock(join(this.folder, 'lock'), async () => {
+    return withLock(join(this.folder, 'lock'), async () => work());
+  }
+
+  private write(task_id: string, claim: Claim | undefined): void {
+    const path = join(this.folder, `${task_id}.json`);
+    if (claim) replaceFile(path, JSON.stringify(claim, ['task_id', 'token_hash', 'by', 'ttl_seconds', 'expires_at']));
+    else rmSync(path, { force: true });
+  }
+
+  change(task_id: string, decide: (present: Claim | undefined) => Lease | undefined): Promise<Claim | undefined> {
+    return this.locked(() => {
       const present = this.read(task_id);
       const lease = decide(present);
-      const path = join(this.folder, `${task_id}.json`);
-      if (!lease) rmSync(path, { force: true });
+      if (!lease) this.write(task_id, undefined);
       if (!lease || lease === present) return lease && present;
       const { token_hash, by, ttl_seconds } = lease;
       const expires_at = new Date(Date.now() + ttl_seconds * 1000).toISOString();
-      const claim = { task_id, token_hash, by, ttl_seconds, expires_at };
-      replaceFile(path, JSON.stringify(claim));
-      return { ...claim, is_live: true };
+      const claim = { task_id, token_hash, by, ttl_seconds, expires_at, is_live: true };
+      this.write(task_id, claim);
+      return claim;
     });
   }
 }

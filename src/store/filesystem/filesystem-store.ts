@@ -1,21 +1,36 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { OwlError } from '../../errors.js';
+import type { ConfigFile } from '../../generated/config.js';
 import type { Pin } from '../../generated/pin.js';
 import { inside } from '../../project/containment.js';
 import { namesIn, readText, replaceFile } from '../../project/files.js';
-import { ensurePrivateFolder, type Project } from '../../project/project.js';
+import { type Project, readConfigText } from '../../project/project.js';
+import { parseYaml } from '../../workflow/yaml.js';
 import { type LoggedEvent, notFound, pinIn, type TaskRow } from '../record.js';
 import { needsPerson } from '../rows.js';
 import type { Claim, CodeMarks, Lease, Listing, StoredTask, TaskChange, TaskStore, Transaction } from '../store.js';
 import { Checkout } from './checkout.js';
 import { ClaimFiles } from './claims.js';
 import type { Plan } from './journal.js';
-import { holdsTask, Layout, type Place, RECORD_FILE } from './layout.js';
+import { Layout, type Place, RECORD_FILE } from './layout.js';
 import { parseRecord, readEvents, readRecord, render } from './task-files.js';
 import { Survey } from './survey.js';
 import { refreshIndex } from './task-index.js';
 import { planRebuild, salvageLines } from './rebuild.js';
+
+const pinPath = ({ roles }: Project, hash: string) => inside(roles.control, `machines/${hash}.json`);
+
+export const pinFile = (project: Project, hash: string, pin: Pin) =>
+  [pinPath(project, hash), `${JSON.stringify(pin, null, 2)}\n`] as const;
+
+/** A command may have read the config before a move, and come to the lock after it. */
+function refuseIfMoved({ root }: Project): void {
+  const text = readConfigText(root);
+  const config = text.includes('postgres') ? (parseYaml(text).value as ConfigFile | null | undefined) : undefined;
+  if (config?.settings?.storage?.backend === 'postgres')
+    throw new OwlError('busy', 'The project changed its store while this command ran.');
+}
 
 /**
  * Tasks as files. Readers take the lock only when what they find looks wrong, which is how a change in progress looks.
@@ -42,7 +57,11 @@ export class FilesystemStore implements TaskStore {
     if (this.checkout.locked) return work();
     const forget = () => (this.listed = this.folders = undefined);
     forget();
-    return this.checkout.exclusively(work).finally(forget);
+    const guarded = () => {
+      refuseIfMoved(this.project);
+      return work();
+    };
+    return this.checkout.exclusively(guarded).finally(forget);
   }
 
   /** Reads without the lock, and again with it if the first look is `doubtful` or fails. */
@@ -98,9 +117,7 @@ export class FilesystemStore implements TaskStore {
 
   ids(): Promise<string[]> {
     return this.consistently(() => {
-      this.folders = new Map(
-        this.layout.places().flatMap(({ id, folder }) => (holdsTask(folder) ? [[id, folder]] : [])),
-      );
+      this.folders = new Map(this.layout.held().map(({ id, folder }) => [id, folder]));
       return [...this.folders.keys()];
     });
   }
@@ -176,24 +193,21 @@ export class FilesystemStore implements TaskStore {
     return {};
   }
 
-  private pinPath(hash: string): string {
-    return inside(this.project.roles.control, `machines/${hash}.json`);
-  }
-
   async pinned(hash: string): Promise<Pin | undefined> {
-    return pinIn(readText(this.pinPath(hash)), hash);
+    return pinIn(readText(pinPath(this.project, hash)), hash);
   }
 
   transact<T>(work: (transaction: Transaction) => Promise<T>): Promise<T> {
     return this.exclusively(async () => {
       const plan: Plan = { writes: [], appends: [], moves: [] };
       const last: (() => Promise<void>)[] = [];
+      const write = (path: string, text: string) => plan.writes.push({ path, text });
       const result = await work({
         // Git carries these tasks together with their code.
         settle: () => undefined,
         finally: (more) => last.push(more),
-        write: (path, text) => plan.writes.push({ path, text }),
-        pin: (hash, pin) => plan.writes.push({ path: this.pinPath(hash), text: `${JSON.stringify(pin, null, 2)}\n` }),
+        write,
+        pin: (hash, pin) => write(...pinFile(this.project, hash, pin)),
         save: (change) => this.plan(change, plan),
         rebuild: (change) => planRebuild(this.project, this.layout, change, plan),
       });
@@ -235,7 +249,7 @@ export class FilesystemStore implements TaskStore {
     return [
       folder,
       this.layout.liveFolder(record.id),
-      ...[record.workflow.hash, ...(record.former_workflows ?? [])].map((hash) => this.pinPath(hash)),
+      ...[record.workflow.hash, ...(record.former_workflows ?? [])].map((hash) => pinPath(this.project, hash)),
     ];
   }
 
@@ -265,8 +279,7 @@ export class FilesystemStore implements TaskStore {
   }
 
   async saveReport(id: string, step: string, body: string): Promise<string> {
-    ensurePrivateFolder(this.project.roles.local_state);
-    replaceFile(this.reportPath(id, step), body);
+    await this.exclusively(() => replaceFile(this.reportPath(id, step), body));
     return this.reportPath(id, step);
   }
 }

@@ -29,10 +29,19 @@ export class Layout {
     return [...live.map((id) => ({ id, folder: tasks + sep + id })), ...this.archived(prefix)];
   }
 
+  /** The folders that do hold a task. */
+  held(): Place[] {
+    return this.places().filter(({ folder }) => holdsTask(folder));
+  }
+
+  static archivedId(name: string): string | undefined {
+    return ARCHIVED.exec(name)?.[1];
+  }
+
   private archived(prefix: string): Place[] {
     const { archive } = this.roles;
     return namesIn(archive).flatMap((name) => {
-      const id = name.startsWith(prefix, 'YYYY-MM-DD-'.length) && ARCHIVED.exec(name)?.[1];
+      const id = name.startsWith(prefix, 'YYYY-MM-DD-'.length) && Layout.archivedId(name);
       return id ? [{ id, folder: archive + sep + name }] : [];
     });
   }

@@ -6,7 +6,7 @@ import type { Connection } from './connection.js';
  * the order of its keys and jsonb takes no NUL. A task's columns from `summary` to `changed_at` follow from its record.
  */
 const MIGRATIONS = [
-  `CREATE TABLE owl_moved_projects (project text COLLATE "C" PRIMARY KEY, moved_at timestamptz NOT NULL DEFAULT now());
+  `CREATE TABLE owl_moved_projects (project text COLLATE "C" PRIMARY KEY, moved_at timestamptz NOT NULL DEFAULT now(), checkout text);
   CREATE TABLE owl_pins (project text COLLATE "C", hash text COLLATE "C", body text NOT NULL, PRIMARY KEY (project, hash));
   CREATE SEQUENCE owl_revisions;
   CREATE TABLE owl_tasks (
@@ -16,7 +16,7 @@ const MIGRATIONS = [
     has_work boolean NOT NULL, follows_children boolean NOT NULL, needs_person boolean NOT NULL, coding boolean NOT NULL,
     changed_at text COLLATE "C" NOT NULL,
     revision bigint NOT NULL DEFAULT nextval('owl_revisions'),
-    claim text, claimed_until timestamptz,
+    claim text, claimed_until timestamptz, form text,
     checkout text COLLATE "C", host text, code text, excused boolean NOT NULL DEFAULT false,
     PRIMARY KEY (project, id));
   CREATE INDEX owl_tasks_queue ON owl_tasks (project, rank, created_at, id) WHERE has_work OR follows_children;

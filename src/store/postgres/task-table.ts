@@ -91,7 +91,12 @@ const damaged = (id: string, reason: string) =>
 export const storedRecord = (id: string, text: string) => recordIn(`${id} in the database`, parseJson(text));
 
 /** The record, if it is the one to which its log leads. */
-export function checkedRecord({ id, record: text, event_count, last_event }: Found): TaskRecord {
+export function checkedRecord({
+  id,
+  record: text,
+  event_count,
+  last_event,
+}: Pick<Found, 'id' | 'record' | 'event_count' | 'last_event'>): TaskRecord {
   const record = storedRecord(id, text);
   if (record?.id === id && leadsTo(record, event_count, last_event ?? '')) return record;
   throw damaged(id, 'its record does not agree with its events.');
