@@ -12,6 +12,9 @@ import { batchesOf, cannotMove, type Parcel, PARTS } from '../../store/parcel.js
 import type { CodeMarks } from '../../store/store.js';
 import { tryGit } from '../../system/git.js';
 import { looksSecret } from '../../system/secrets.js';
+import { marksSince } from '../engine/code-marks.js';
+import { restore } from '../engine/load.js';
+import { Session } from '../session.js';
 import { setKey, switchTo } from './backend.js';
 import { changedMeanwhile, type Crossing, refuseEdits } from './crossing.js';
 import { hasAllEventsOf, reconcile } from './reconcile.js';
@@ -54,8 +57,23 @@ function addOutside({ project }: Crossing, verifier: Verifier, local: Local): vo
   }
 }
 
-async function marksOf(crossing: Crossing, local: Local): Promise<CodeMarks> {
-  return {};
+/** Reads the folders under the lock that the move holds, whichever store the config names. */
+class OnFiles extends Session {
+  private readonly files: FilesystemStore;
+
+  constructor({ session, project, checkout }: Crossing) {
+    super(session.options, false);
+    this.files = new FilesystemStore(project, checkout);
+  }
+
+  override get store(): FilesystemStore {
+    return this.files;
+  }
+}
+
+async function marksOf(session: Session, { record, folder }: Local): Promise<CodeMarks> {
+  const { value, context } = record.snapshot;
+  return value.task === 'open' && context.spans ? marksSince(await restore(session, { record, folder })) : {};
 }
 
 /** Returns whether there was anything to do. */
@@ -78,9 +96,9 @@ export async function moveIn(crossing: Crossing): Promise<boolean> {
     const merged = reconcile(first, second, local.folder, backup);
     return present.claim?.is_live && !present.isHome ? { ...merged, claim: present.claim } : merged;
   };
-  const files = new FilesystemStore(project);
+  const onFiles = new OnFiles(crossing);
   const verifier = new Verifier(async (hash) => {
-    const pin = await files.pinned(hash);
+    const pin = await onFiles.store.pinned(hash);
     if (pin) await tables.pin(hash, pin);
     return tables.pinned(hash);
   });
@@ -97,7 +115,7 @@ export async function moveIn(crossing: Crossing): Promise<boolean> {
       addOutside(crossing, verifier, local);
       const present = presents.get(id);
       const parcel = present ? merge(local, present) : local;
-      if (parcel.record === local.record) settlements.push({ id, marks: await marksOf(crossing, local) });
+      if (parcel.record === local.record) settlements.push({ id, marks: await marksOf(onFiles, local) });
       if (!present || wasMovedOut || differenceOf(parcel, present)) outgoing.push(parcel);
       await tables.pulse();
     }

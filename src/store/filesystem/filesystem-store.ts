@@ -38,15 +38,16 @@ function refuseIfMoved({ root }: Project): void {
  */
 export class FilesystemStore implements TaskStore {
   private readonly layout: Layout;
-  private readonly checkout: Checkout;
   private claimFiles: ClaimFiles | undefined;
   /** The last listing since the lock changed hands. It spares a family a search for each member. */
   private listed: Survey | undefined;
   private folders: Map<string, string> | undefined;
 
-  constructor(private readonly project: Project) {
+  constructor(
+    private readonly project: Project,
+    private readonly checkout = new Checkout(project),
+  ) {
     this.layout = new Layout(project.roles);
-    this.checkout = new Checkout(project);
   }
 
   get recovered(): boolean {
