@@ -1,6 +1,5 @@
 // What this checkout's copies hold that the database does not.
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { parseJson } from '../../json.js';
 import { ifPresent } from '../../project/files.js';
 import { COPY_NOTE } from '../../project/project.js';
