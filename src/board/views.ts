@@ -10,6 +10,7 @@ import matter from '../operations/oversight/matter.js';
 import overview from '../operations/oversight/overview.js';
 import pulse from '../operations/oversight/pulse.js';
 import timeline from '../operations/oversight/timeline.js';
+import workers from '../operations/oversight/workers.js';
 import { Registry } from '../project/registry.js';
 
 const workflow = operation({
@@ -30,6 +31,17 @@ const workflow = operation({
   },
 });
 
-export const views = { pulse, inbox, matter, overview, dossier, timeline, changes, workflows: listWorkflows, workflow };
+export const views = {
+  pulse,
+  inbox,
+  matter,
+  overview,
+  dossier,
+  timeline,
+  changes,
+  workers,
+  workflows: listWorkflows,
+  workflow,
+};
 
 export const decisions = { approve, reject, retry: retryStep, waive: waiveStep, accept: acceptStep };

@@ -46,6 +46,22 @@ export interface FileMark {
 
 export type CodeMarks = Record<string, FileMark>;
 
+/** What a worker says of itself. */
+export interface Presence {
+  name: string;
+  agent: string;
+  labels: string[];
+  state: 'working' | 'idle' | 'held_up';
+  task?: { id: string; title: string; step_id: string | null };
+  /** Why it is not working. */
+  why?: string;
+}
+
+export interface Worker extends Presence {
+  /** Since its last sign of life, by the store's clock. */
+  silent_seconds: number;
+}
+
 /** All that is put into a transaction takes effect when its work returns, or none of it does. */
 export interface Transaction {
   /** Saves a change, with the artifacts that its events hand in. */
@@ -115,6 +131,11 @@ export interface TaskStore {
    * present claim itself stays as it is.
    */
   changeClaim(id: string, decide: (present: Claim | undefined) => Lease | undefined): Promise<Claim | undefined>;
+
+  /** The workers of all checkouts, without those that have fallen silent. */
+  workers(): Promise<Worker[]>;
+  /** Gives a sign of life for this checkout's worker, or with nothing says that it has ended. */
+  announce(presence: Presence | undefined): Promise<void>;
 
   /** `path` is where the report lies, in a store of files. */
   report(id: string, step: string): Promise<{ path?: string; body: string | undefined }>;

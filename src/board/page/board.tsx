@@ -6,9 +6,10 @@ import { Empty, Problem } from './notices.js';
 import { linkTo, numberIn, useRoute } from './route.js';
 import { TaskList } from './task-list.js';
 import { TaskPage } from './task.js';
+import { Workers } from './workers.js';
 import { WorkflowList, WorkflowPage } from './workflows.js';
 
-const SECTIONS = { inbox: 'Inbox', tasks: 'Tasks', workflows: 'Workflows' };
+const SECTIONS = { inbox: 'Inbox', tasks: 'Tasks', workers: 'Workers', workflows: 'Workflows' };
 
 type Route = ReturnType<typeof useRoute>;
 
@@ -21,6 +22,8 @@ function Board({
   const limit = numberIn(query.limit) ?? 50;
   const inbox = useView('inbox', { limit: section === 'inbox' ? limit : 0 });
   const waiting = inbox.data?.total ?? 0;
+  const workers = useView('workers', {});
+  const fleet = workers.data?.workers.length ?? 0;
   const main = useRef<HTMLElement>(null);
   useEffect(() => {
     document.title = `${waiting ? `(${waiting}) ` : ''}${id ?? section} · ${project} · Owl`;
@@ -35,6 +38,7 @@ function Board({
     if (section === 'inbox') return <Inbox {...inbox} task={id} step={part} limit={limit} />;
     if (section === 'tasks')
       return id ? <TaskPage key={id} id={id} tab={part} artifact={key} query={query} /> : <TaskList query={query} />;
+    if (section === 'workers') return <Workers {...workers} />;
     if (section === 'workflows')
       return id ? <WorkflowPage key={id} id={id} states={Boolean(query.states)} /> : <WorkflowList />;
     return (
@@ -59,6 +63,7 @@ function Board({
             <a href={linkTo([name])} aria-current={name === section ? 'page' : undefined}>
               {label}
               {name === 'inbox' && waiting > 0 && <span class="count urgent">{waiting}</span>}
+              {name === 'workers' && fleet > 0 && <span class="count">{fleet}</span>}
             </a>
           ))}
         </nav>

@@ -8,9 +8,10 @@ import {
   wrappedContext,
   wrappedDecision,
 } from '../host.js';
+import { SERVER_VARIABLES } from './variables.js';
 
 /** Codex gives a server only the variables that are named. */
-const env_vars = ['OWL_RUN', 'OWL_TASK', 'OWL_STEP', 'OWL_ROLE', 'OWL_TOKEN', 'OWL_ACTOR', 'OWL_TIER_MAP_PATH'];
+const env_vars = SERVER_VARIABLES;
 
 /** A rule matches only the start of a command, so Codex asks with or without the flag. */
 const rule = ({ command }: { command: string }) =>

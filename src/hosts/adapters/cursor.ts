@@ -2,6 +2,8 @@ import { hookLine, type Host, MCP_SERVER, SHARED_SKILLS } from '../host.js';
 
 const preTool = hookLine('pre-tool', 'cursor');
 
+const env = { OWL_DATABASE_URL: '${env:OWL_DATABASE_URL}' };
+
 const decision = (permission: 'deny' | 'ask') => (message: string) => ({
   permission,
   user_message: message,
@@ -14,7 +16,7 @@ export const cursor: Host = {
   markers: ['CURSOR_AGENT'],
   skills: SHARED_SKILLS,
   settings: [
-    { path: '.cursor/mcp.json', entries: [{ key: ['mcpServers', 'owl'], value: MCP_SERVER }] },
+    { path: '.cursor/mcp.json', entries: [{ key: ['mcpServers', 'owl'], value: { ...MCP_SERVER, env } }] },
     {
       path: '.cursor/hooks.json',
       start: { version: 1 },

@@ -51,32 +51,35 @@ function eventReader({ agent, spending, stop }: Run, report: Report): (text: str
 
 /** Runs one agent to its end. */
 export async function runAgent(run: Run, job: Job): Promise<Ended> {
-  const { agent, progress, spending } = run;
+  const { agent, progress, spending, redaction } = run;
   const { cwd, log, report } = job;
   const { argv, env } = agent.driver?.command({ ...job, args: agent.args }) ?? {
     argv: [...agent.command, ...agent.args],
   };
   const [stdout, stderr] = [new Tail(OUTPUT_LENGTH), new Tail(STDERR_LENGTH)];
-  const hear = agent.driver
-    ? eventReader(run, report)
-    : (text: string) => {
-        stdout.add(text);
-        report.doing = stripVTControlCharacters(text.slice(-200)).trimEnd().split('\n').at(-1);
-      };
+  const hear = agent.driver ? eventReader(run, report) : (text: string) => stdout.add(text);
+  // Redacted before anything is cut, since a part of a secret would not be recognised.
+  const shown = redaction.stream((text) => {
+    log.add(text);
+    if (!agent.driver) report.doing = stripVTControlCharacters(text.slice(-200)).trimEnd().split('\n').at(-1);
+  });
+  const complaints = redaction.stream((text) => {
+    log.add(text);
+    stderr.add(text);
+  });
   let outputs: NonNullable<ChildProcess['stdout']>[] = [];
   const connect = (child: ChildProcess) => {
     // An agent need not read its input.
     child.stdin?.on('error', () => undefined).end(job.stdin);
     outputs = [child.stdout, child.stderr].filter((stream) => stream !== null);
-    for (const stream of outputs) stream.setEncoding('utf8').on('data', (text: string) => log.add(text));
-    child.stdout?.on('data', hear);
-    child.stderr?.on('data', (text: string) => stderr.add(text));
+    child.stdout?.setEncoding('utf8').on('data', hear).on('data', shown.add);
+    child.stderr?.setEncoding('utf8').on('data', complaints.add);
   };
 
   let ending: Ending;
   try {
     ending = await progress.during(
-      () => [job.label, report.doing].filter(Boolean).join(': '),
+      () => [job.label, redaction.text(report.doing ?? '')].filter(Boolean).join(': '),
       () =>
         runGroup(argv, { cwd, env: { ...job.env, ...env, PWD: cwd } }, spending.limits.step_minutes * 60_000, connect),
     );
@@ -84,6 +87,8 @@ export async function runAgent(run: Run, job: Job): Promise<Ended> {
     const signal = AbortSignal.timeout(DRAIN_MS);
     await Promise.allSettled(outputs.map((stream) => finished(stream, { signal })));
     for (const stream of outputs) stream.destroy();
+    shown.end();
+    complaints.end();
     log.close();
   }
   if (agent.driver) hear('\n');

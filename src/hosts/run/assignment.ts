@@ -1,8 +1,10 @@
 import type { Card } from '../../machine/card.js';
 import { diffOf } from '../../operations/engine/judge-bundle.js';
+import { loadTask } from '../../operations/engine/load.js';
 import type { Task } from '../../operations/engine/task.js';
 import showStep from '../../operations/steps/show.js';
 import { type Step, worksOnCode } from '../../workflow/workflow.js';
+import { patiently, reading } from './context.js';
 import type { Hold } from './hold.js';
 import { builderInstructions, judgeInstructions } from './instructions.js';
 
@@ -14,10 +16,16 @@ export interface Assignment {
   step: Step;
   isJudge: boolean;
   readOnly: boolean;
+  /** When the turn began. */
+  began: number;
 }
 
 /** Who acted, for the log. */
-export const actorOf = ({ hold, isJudge }: Assignment) => `${hold.run.agent.name} (${isJudge ? 'judge' : 'builder'})`;
+export const actorOf = ({ hold: { run }, isJudge }: Assignment) =>
+  `${run.agent.name} (${isJudge ? 'judge' : 'builder'})${run.worker ? ` at ${run.worker.name}` : ''}`;
+
+/** The task as it is now. */
+export const reload = ({ run, task }: Hold) => reading(run, (session) => loadTask(session, task));
 
 /** The key of the list of children that a step of a composite task writes. */
 export function decompositionOf({ task: { workflow }, step }: Assignment): string | undefined {
@@ -40,6 +48,6 @@ export async function inputFor(assignment: Assignment): Promise<object | undefin
     action: card,
     ...bundle,
     // A reader has no shell to ask git with.
-    ...(readOnly && { diff: await diffOf(task, task.tree) }),
+    ...(readOnly && { diff: await patiently(hold.run, () => diffOf(task, task.tree)) }),
   };
 }

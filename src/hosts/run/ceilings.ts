@@ -45,14 +45,25 @@ export class Spending {
     return (Date.now() - this.began) / 60_000;
   }
 
+  describe({ driver }: Agent): string {
+    const { max_attempts, max_usd } = this.limits;
+    return `--max-attempts ${max_attempts}${driver?.reportsCost ? ` and --max-usd ${max_usd}` : ''}`;
+  }
+
+  /** Throws once no further agent may start. */
+  refuseMore(): void {
+    const { max_attempts, max_usd } = this.limits;
+    if (this.attempts >= max_attempts) throw ceilingReached('max_attempts', max_attempts);
+    if (this.usd >= max_usd) throw ceilingReached('max_usd', max_usd);
+  }
+
   /**
    * Counts one more agent, and gives it its share of the money. Some hosts name their cost only at the end, so agents
    * that may work side by side split what is left beforehand.
    */
   async on<T>(abreast: number, work: (maxUsd: number) => Promise<T>): Promise<T> {
-    const { max_attempts, max_usd } = this.limits;
-    if (this.attempts >= max_attempts) throw ceilingReached('max_attempts', max_attempts);
-    if (this.usd >= max_usd) throw ceilingReached('max_usd', max_usd);
+    const { max_usd } = this.limits;
+    this.refuseMore();
     this.attempts++;
     const promised = [...this.shares].reduce((sum, { usd }) => sum + usd, 0);
     const share = { usd: Math.max(0.0001, (max_usd - this.usd - promised) / Math.max(1, abreast - this.shares.size)) };

@@ -3,7 +3,9 @@ import { Session, type SessionOptions } from '../../operations/session.js';
 import type { Project } from '../../project/project.js';
 import type { Agent } from './agent.js';
 import type { Spending } from './ceilings.js';
+import type { Outages } from './outage.js';
 import type { Progress } from './progress.js';
+import type { Redaction } from './redaction.js';
 
 /** What the parts of one run share. The config is as it was at the start, whatever an agent makes of it. */
 export interface Run {
@@ -17,17 +19,30 @@ export interface Run {
   progress: Progress;
   /** Ends the agents and checks that are under way. */
   stop: AbortController;
+  redaction: Redaction;
+  /** Set under `--watch`. */
+  worker?: { name: string; outages: Outages };
 }
 
 export function sessionOf({ options }: Run, token?: string): Session {
   return new Session({ ...options, token }, false);
 }
 
+/** A worker outlasts a store that is away. Any other run ends with the error. */
+export function patiently<T>({ worker, stop }: Run, work: () => Promise<T>): Promise<T> {
+  return worker ? worker.outages.outlast(work, stop.signal) : work();
+}
+
+/** For what changes nothing. Each try has a session of its own. */
+export function reading<T>(run: Run, read: (session: Session) => Promise<T>): Promise<T> {
+  return patiently(run, () => read(sessionOf(run)));
+}
+
 export function call<F extends Fields, Result extends object>(
-  { options }: Run,
+  run: Run,
   operation: Operation<F, Result>,
   input: Input<NoInfer<F>>,
   caller: Pick<SessionOptions, 'token' | 'by'> = {},
 ): Promise<Result> {
-  return invoke(operation, input, { ...options, ...caller });
+  return patiently(run, () => invoke(operation, input, { ...run.options, ...caller }));
 }

@@ -5,6 +5,7 @@ import { workdirOf } from '../../operations/engine/workspace.js';
 import { isWithin } from '../../project/containment.js';
 import { type Ended, runAgent } from './agent-process.js';
 import { actorOf, type Assignment } from './assignment.js';
+import { patiently } from './context.js';
 import type { Report } from './drivers/driver.js';
 import { withOwlOnPath } from './launcher.js';
 import { AgentLog } from './log.js';
@@ -17,7 +18,7 @@ export async function dispatch(assignment: Assignment, input: object, turn: Turn
   const { hold, card, task, step, isJudge, readOnly } = assignment;
   const { run } = hold;
   const { agent, project } = run;
-  const cwd = await workdirOf(task.session, task.record);
+  const cwd = await patiently(run, () => workdirOf(task.session, task.record));
   const tier = card.model_tier ?? step.tier;
   const model = agent.models[tier] ?? card.model;
   // A slice's artifacts and state lie in the main checkout.
@@ -37,6 +38,8 @@ export async function dispatch(assignment: Assignment, input: object, turn: Turn
     OWL_STEP: step.id,
     // Without the token, the claim refuses whatever a reader might still ask of Owl.
     OWL_TOKEN: agent.driver && readOnly ? undefined : hold.token,
+    // A host's reader answers in its reply. An agent of the user's own may call Owl in any role.
+    OWL_DATABASE_URL: agent.driver && readOnly ? undefined : run.options.env.OWL_DATABASE_URL,
     OWL_MODEL_TIER: tier,
     OWL_MODEL: model,
   };
@@ -60,10 +63,13 @@ export async function dispatch(assignment: Assignment, input: object, turn: Turn
 /** A fault of the host, which says nothing about the work and so costs no attempt. */
 export function hostFault({ hold }: Assignment, { ending, exit_code, error, stderr, report }: Attempt) {
   const { name, driver } = hold.run.agent;
-  if (ending === 'not_started') return new OwlError('agent_failed', `${name} could not be started: ${error ?? ''}`);
+  if (ending === 'not_started')
+    return new OwlError('agent_failed', `${name} could not be started: ${error ?? ''}`, {
+      details: { started: false },
+    });
   // A built-in host exits with 0 whatever its model makes of the work.
   const isSound = exit_code === 0 && (!report.error || report.text !== '');
   if (!driver || ending !== 'exited' || isSound || report.limit) return undefined;
-  const said = (report.error ?? stderr).slice(0, 1000) || `exit code ${String(exit_code)}`;
+  const said = hold.run.redaction.text(report.error ?? stderr).slice(0, 1000) || `exit code ${String(exit_code)}`;
   return new OwlError('agent_failed', `${name} reported an error: ${said}`, { details: { exit_code } });
 }

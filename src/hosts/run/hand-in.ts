@@ -1,11 +1,11 @@
 // What the run does for an agent that has ended and left its step unfinished.
-import { sep } from 'node:path';
+import { statSync } from 'node:fs';
+import { join, sep } from 'node:path';
 import { type ErrorCode, OwlError } from '../../errors.js';
 import { limits } from '../../limits.js';
 import writeArtifact from '../../operations/artifacts/write.js';
 import { outputHashes } from '../../operations/engine/artifact-files.js';
 import { openTask } from '../../operations/engine/change.js';
-import { loadTask } from '../../operations/engine/load.js';
 import type { Task } from '../../operations/engine/task.js';
 import createChild from '../../operations/family/create-child.js';
 import completeStep from '../../operations/steps/complete.js';
@@ -14,8 +14,8 @@ import skipStep from '../../operations/steps/skip.js';
 import judgeStep from '../../operations/steps/verdict.js';
 import verify from '../../operations/steps/verify.js';
 import { type Answer, readAnswer } from './answer.js';
-import { actorOf, type Assignment, decompositionOf } from './assignment.js';
-import { sessionOf } from './context.js';
+import { actorOf, type Assignment, decompositionOf, reload } from './assignment.js';
+import { reading } from './context.js';
 import type { Attempt } from './dispatch.js';
 
 /** The refusals that another attempt can mend. Any other ends the run, and costs nothing. */
@@ -31,7 +31,6 @@ const AGENTS_FAULTS: ErrorCode[] = [
   'scope_violation',
 ];
 
-const reload = ({ hold, task }: Assignment) => loadTask(sessionOf(hold.run), task.id);
 const targetOf = ({ task, step }: Assignment) => ({ task: task.id, step: step.id });
 
 export const isCharged = ({ task, step }: Assignment, now: Task): boolean =>
@@ -43,15 +42,30 @@ function reasonOf({ message, fix, details }: OwlError): string {
   return [message, ...(listed.length > 1 ? listed : [fix])].join('\n');
 }
 
+/** A sandbox that keeps an agent from the database for good must not excuse it for ever. */
+const MOST_EXCUSES = 2;
+
+/** Whether the store was away during a worker's turn. The agent's own calls may be all that met a short outage. */
+function metOutage({ hold, began }: Assignment): boolean {
+  const { worker, project } = hold.run;
+  if (!worker) return false;
+  const retries = statSync(join(project.roles.local_state, 'retries'), { throwIfNoEntry: false });
+  return worker.outages.lastSeen >= began || ((retries?.mtimeMs ?? 0) >= began && hold.excuses++ < MOST_EXCUSES);
+}
+
 /** Tries to finish the step. `finish` returns a reason where it cannot, and that or a refusal costs an attempt, once. */
 export async function orCharge(assignment: Assignment, finish: () => Promise<string | undefined>): Promise<void> {
   const reason = await finish().catch((error: unknown) => {
     if (error instanceof OwlError && AGENTS_FAULTS.includes(error.code)) return reasonOf(error);
     throw error;
   });
-  if (reason === undefined || isCharged(assignment, await reload(assignment))) return;
+  if (reason === undefined || isCharged(assignment, await reload(assignment.hold))) return;
+  if (metOutage(assignment)) return;
   const { hold } = assignment;
-  const portable = reason.replaceAll(hold.run.project.root + sep, '').slice(0, limits.noteLength / 2);
+  const portable = hold.run.redaction
+    .text(reason)
+    .replaceAll(hold.run.project.root + sep, '')
+    .slice(0, limits.noteLength / 2);
   await hold.call(failStep, { ...targetOf(assignment), reason: portable });
 }
 
@@ -66,7 +80,7 @@ function mishap({ hold }: Assignment, { ending, exit_code, report }: Attempt): s
 /** Whether the agent left something for the step's rules to decide on. */
 async function leftEvidence({ hold, task, step }: Assignment, { artifacts }: Answer, outputs: object) {
   if (step.creates.length + step.gates.length === 0) return false;
-  const now = await openTask(sessionOf(hold.run), task.id);
+  const now = await reading(hold.run, (session) => openTask(session, task.id));
   return (
     artifacts.size > 0 ||
     now.tree?.hash !== task.tree?.hash ||
@@ -86,7 +100,7 @@ async function makeChildren(assignment: Assignment, now: Task): Promise<void> {
 export async function finishForBuilder(assignment: Assignment, attempt: Attempt, outputs: object) {
   const { hold, step, readOnly } = assignment;
   const target = targetOf(assignment);
-  const now = await reload(assignment);
+  const now = await reload(assignment.hold);
   const status = now.statusOf(step);
   if (['judging', 'awaiting_approval', 'done'].includes(status)) await makeChildren(assignment, now);
   if (now.summary.status !== 'open' || (status !== 'ready' && status !== 'running')) return undefined;
@@ -102,11 +116,12 @@ export async function finishForBuilder(assignment: Assignment, attempt: Attempt,
   if (trouble && (wasCutOff || !(await leftEvidence(assignment, answer, outputs)))) return trouble;
   if (answer.skip) {
     if (!step.optional) return `The agent asked to skip a step that is not optional: ${answer.skip}`;
-    await hold.call(skipStep, { ...target, reason: answer.skip });
+    await hold.call(skipStep, { ...target, reason: hold.run.redaction.text(answer.skip) });
     return undefined;
   }
   for (const [artifact, body] of answer.artifacts)
-    if (step.creates.includes(artifact)) await hold.call(writeArtifact, { task: target.task, artifact, body });
+    if (step.creates.includes(artifact))
+      await hold.call(writeArtifact, { task: target.task, artifact, body: hold.run.redaction.document(body) });
   // The agent has failed a gate itself. What it did since is handed in only if it would not fail again.
   if (charged) await hold.call(verify, target);
   await makeChildren(assignment, now);
@@ -116,9 +131,11 @@ export async function finishForBuilder(assignment: Assignment, attempt: Attempt,
 
 export async function finishForJudge(assignment: Assignment, attempt: Attempt) {
   const { hold, step } = assignment;
-  if ((await reload(assignment)).statusOf(step) !== 'judging') return undefined;
+  if ((await reload(assignment.hold)).statusOf(step) !== 'judging') return undefined;
   const { verdict } = readAnswer(attempt.report.text);
   if (!verdict) return `The judge gave no verdict. ${mishap(assignment, attempt) ?? ''}`.trim();
-  await hold.call(judgeStep, { ...targetOf(assignment), ...verdict }, actorOf(assignment));
+  const hidden = (texts: string[]) => texts.map((text) => hold.run.redaction.text(text));
+  const said = { ...verdict, reviewed: hidden(verdict.reviewed), finding: hidden(verdict.finding) };
+  await hold.call(judgeStep, { ...targetOf(assignment), ...said }, actorOf(assignment));
   return undefined;
 }

@@ -1,16 +1,22 @@
-import { upkeepClaim } from '../../operations/engine/claims.js';
+import { isOthers, leaseHeld, upkeepClaim } from '../../operations/engine/claims.js';
 import claimTask from '../../operations/family/claim.js';
 import releaseTask from '../../operations/family/release.js';
 import type { Fields, Input, Operation } from '../../operations/operation.js';
-import { call, type Run, sessionOf } from './context.js';
+import { call, patiently, type Run, sessionOf } from './context.js';
 
 /** Short, so that a run that was killed does not keep its task for long. */
 const LONGEST_SECONDS = 60;
 
+const configuredTtl = ({ project }: Run) => project.config.settings.concurrency.claim_ttl_seconds;
+const shortTtl = (run: Run) => Math.min(configuredTtl(run), LONGEST_SECONDS);
+
 /** The run's claim on one task, renewed until it is released. */
 export class Hold {
   token: string | undefined;
+  /** How often an agent's failure was put down to a store that only the agent found away. */
+  excuses = 0;
   private timer: NodeJS.Timeout | undefined;
+  private renewal: Promise<unknown> | undefined;
 
   constructor(
     readonly run: Run,
@@ -19,6 +25,12 @@ export class Hold {
     private readonly lent?: string,
   ) {
     this.token = lent;
+  }
+
+  /** Claims the most important task that has work. */
+  static async next(run: Run, label: string[]): Promise<Hold> {
+    const { task_id, token } = await call(run, claimTask, { next: true, label, ttl: shortTtl(run) });
+    return new Hold(run, task_id).keep(token);
   }
 
   call<F extends Fields, Result extends object>(
@@ -30,17 +42,37 @@ export class Hold {
   }
 
   async take(): Promise<this> {
-    const configured = this.run.project.config.settings.concurrency.claim_ttl_seconds;
-    const ttl = this.lent ? configured : Math.min(configured, LONGEST_SECONDS);
-    this.token = (await this.call(claimTask, { task: this.task, ttl })).token;
-    // A renewal that fails is tried again, and a claim that is lost shows at the next change.
-    const renew = () => void upkeepClaim(sessionOf(this.run, this.token), this.task, false).catch(() => undefined);
-    this.timer ??= setInterval(renew, Math.min(ttl, LONGEST_SECONDS) * 250);
+    const ttl = this.lent ? configuredTtl(this.run) : shortTtl(this.run);
+    return this.keep((await this.call(claimTask, { task: this.task, ttl })).token);
+  }
+
+  private keep(token: string): this {
+    this.token = token;
+    this.timer ??= setInterval(
+      () => {
+        // A renewal that fails is tried again, and a claim that is lost shows at the next change.
+        this.renewal ??= patiently(this.run, () => this.renew())
+          .catch(() => undefined)
+          .finally(() => (this.renewal = undefined));
+      },
+      shortTtl(this.run) * 250,
+    );
     return this;
+  }
+
+  /** A worker does not go on paying for an agent whose task is now another's. */
+  private async renew(): Promise<void> {
+    const { run, task, token } = this;
+    const session = sessionOf(run, token);
+    await upkeepClaim(session, task, false);
+    const claim = run.worker && (await session.store.claim(task));
+    if (claim && this.timer && token && token === this.token && isOthers(session, claim))
+      run.stop.abort(leaseHeld(claim));
   }
 
   async release(): Promise<void> {
     clearInterval(this.timer);
+    this.timer = undefined;
     // A claim that cannot be released is someone else's by now, or runs out by itself.
     if (this.token !== this.lent) await this.call(releaseTask, { task: this.task }).catch(() => undefined);
   }

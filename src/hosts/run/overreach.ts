@@ -1,14 +1,24 @@
 import { OwlError } from '../../errors.js';
 import { isClosed, outwardStatus } from '../../machine/state.js';
 import { ANSWERS } from '../../operations/engine/assignment.js';
-import { loadTask } from '../../operations/engine/load.js';
+import { isOwn } from '../../operations/engine/claims.js';
 import reopenStep from '../../operations/steps/reopen.js';
-import type { Assignment } from './assignment.js';
-import { sessionOf } from './context.js';
+import { actorOf, type Assignment, reload } from './assignment.js';
+import { reading, sessionOf } from './context.js';
 
 /** Reopens each step that an agent finished or judged without having been started for that. */
-export async function undoOverreach({ hold, task: before, step: own, isJudge }: Assignment): Promise<void> {
-  const events = (await sessionOf(hold.run).store.events(before.id)).slice(before.record.last_event.seq);
+export async function undoOverreach(assignment: Assignment): Promise<void> {
+  const { hold, task: before, step: own, isJudge } = assignment;
+  const [log, claim] = await reading(
+    hold.run,
+    async ({ store }) => [await store.events(before.id), await store.claim(before.id)] as const,
+  );
+  const events = log.slice(before.record.last_event.seq);
+  // What was done under a later claim is no overreach of this agent.
+  const isHeld = claim && isOwn(sessionOf(hold.run, hold.token), claim);
+  const successor = !isHeld && events.find(({ type, by }) => ANSWERS.includes(type) && by !== actorOf(assignment));
+  if (successor)
+    throw new OwlError('lease_lost', `The claim on ${before.id} ran out, and ${successor.by} went on with it.`);
   const foreign = events.flatMap((event) =>
     ANSWERS.includes(event.type) &&
     'step' in event &&
@@ -17,7 +27,7 @@ export async function undoOverreach({ hold, task: before, step: own, isJudge }: 
       : [],
   );
   for (const id of new Set(foreign)) {
-    const task = await loadTask(sessionOf(hold.run), before.id);
+    const task = await reload(hold);
     if (['pending', 'ready', 'running', 'stopped'].includes(task.statusOf(task.step(id)))) continue;
     const reason =
       id !== own.id

@@ -19,16 +19,23 @@ const REDRAW_MS = 250;
 /** The turns that have ended, and one live line for the agents at work. */
 export class Progress {
   readonly turns: Turn[] = [];
+  /** All turns, and those in which an agent got its step further, or did not. */
+  readonly counts = { turns: 0, succeeded: 0, failed: 0 };
   private readonly working = new Map<() => string, number>();
 
   constructor(
     private readonly agent: string,
     private readonly onProgress: SessionOptions['onProgress'],
     private readonly onTurn: ((turn: Turn) => void) | undefined,
+    /** How many of the last turns to keep. */
+    private readonly kept = Infinity,
   ) {}
 
   ended(turn: Turn): void {
-    this.turns.push(turn);
+    if (this.turns.push(turn) > this.kept) this.turns.shift();
+    this.counts.turns++;
+    if (turn.by !== 'owl' && turn.outcome !== 'cut_short')
+      this.counts[turn.outcome === 'failed' ? 'failed' : 'succeeded']++;
     this.onTurn?.(turn);
   }
 

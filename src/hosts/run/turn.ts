@@ -2,14 +2,13 @@ import { OwlError } from '../../errors.js';
 import type { Card } from '../../machine/card.js';
 import { outputHashes } from '../../operations/engine/artifact-files.js';
 import { openTask } from '../../operations/engine/change.js';
-import { loadTask } from '../../operations/engine/load.js';
 import { awaitsStart } from '../../operations/engine/outcome.js';
 import promote from '../../operations/family/promote.js';
 import completeStep from '../../operations/steps/complete.js';
 import startStep from '../../operations/steps/start.js';
-import { type Assignment, inputFor } from './assignment.js';
+import { type Assignment, inputFor, reload } from './assignment.js';
 import { ceilingReached } from './ceilings.js';
-import { sessionOf } from './context.js';
+import { reading } from './context.js';
 import { dispatch, hostFault } from './dispatch.js';
 import { finishForBuilder, finishForJudge, isCharged, orCharge } from './hand-in.js';
 import type { Hold } from './hold.js';
@@ -40,22 +39,25 @@ async function withoutAgent({ hold, task, step }: Assignment): Promise<void> {
 }
 
 async function work(hold: Hold, card: Card, step_id: string, turn: Turn): Promise<void> {
-  const load = () => loadTask(sessionOf(hold.run), hold.task);
-  const found = await load();
+  const found = await reload(hold);
   const step = found.step(step_id);
   const started = awaitsStart(found, step) ? await hold.call(startStep, { task: hold.task, step: step_id }) : undefined;
   const isJudge = card.kind === 'dispatch_judge';
   const assignment = {
     hold,
     card: started?.action.step_id === step_id ? started.action : card,
-    task: await openTask(sessionOf(hold.run), hold.task),
+    task: await reading(hold.run, (session) => openTask(session, hold.task)),
     step,
     isJudge,
     readOnly: isJudge || step.scope?.writes?.length === 0,
+    began: Date.now(),
   };
   const input = await inputFor(assignment);
-  await (input ? withAgent(assignment, input, turn) : withoutAgent(assignment));
-  const now = await load();
+  await (input ? withAgent(assignment, input, turn) : withoutAgent(assignment)).catch((error: unknown) => {
+    // The step is done, and a worker gets its commit out afterwards.
+    if (!hold.run.worker || !(error instanceof OwlError) || error.code !== 'push_failed') throw error;
+  });
+  const now = await reload(hold);
   const failed = isCharged(assignment, now);
   turn.outcome = failed ? 'failed' : now.statusOf(step);
   if (failed) turn.reason = now.recordOf(step).failure?.message;

@@ -43,6 +43,7 @@ export default operation({
       // A pull or a checkout changes tasks without Owl.
       gitDir && stampOf(join(gitDir, 'logs/HEAD')),
       (await session.store.claims()).filter(({ is_live }) => is_live).map(({ task_id, by }) => [task_id, by]),
+      (await session.store.workers()).length,
       folder && stampOf(folder, 2),
       workflow !== undefined && ['workflows', 'artifacts'].map((kind) => stampOf(join(roles.control, kind), 3)),
     ];

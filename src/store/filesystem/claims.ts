@@ -7,13 +7,17 @@ import { findRepository } from '../../project/repository.js';
 import type { Claim, Lease } from '../store.js';
 import { withLock } from './lock.js';
 
-/** Claims lie in git's common directory, where every worktree of a clone sees them. */
+/** A folder in git's common directory, where every worktree of a clone sees it. */
+export function sharedFolder({ root, roles }: Project, name: string): string {
+  const shared = findRepository(root)?.commonDir;
+  return join(shared ? join(shared, 'owl') : roles.local_state, name);
+}
+
 export class ClaimFiles {
   private readonly folder: string;
 
-  constructor({ root, roles }: Project) {
-    const shared = findRepository(root)?.commonDir;
-    this.folder = join(shared ? join(shared, 'owl') : roles.local_state, 'claims');
+  constructor(project: Project) {
+    this.folder = sharedFolder(project, 'claims');
   }
 
   read(id: string): Claim | undefined {

@@ -9,7 +9,17 @@ import { type Project, readConfigText } from '../../project/project.js';
 import { parseYaml } from '../../workflow/yaml.js';
 import { type LoggedEvent, notFound, pinIn, type TaskRow } from '../record.js';
 import { needsPerson } from '../rows.js';
-import type { Claim, CodeMarks, Lease, Listing, StoredTask, TaskChange, TaskStore, Transaction } from '../store.js';
+import type {
+  Claim,
+  CodeMarks,
+  Lease,
+  Listing,
+  Presence,
+  StoredTask,
+  TaskChange,
+  TaskStore,
+  Transaction,
+} from '../store.js';
 import { Checkout } from './checkout.js';
 import { ClaimFiles } from './claims.js';
 import type { Plan } from './journal.js';
@@ -18,6 +28,7 @@ import { parseRecord, readEvents, readRecord, render } from './task-files.js';
 import { Survey } from './survey.js';
 import { refreshIndex } from './task-index.js';
 import { planRebuild, salvageLines } from './rebuild.js';
+import { announce, findWorkers } from './workers.js';
 
 const pinPath = ({ roles }: Project, hash: string) => inside(roles.control, `machines/${hash}.json`);
 
@@ -268,6 +279,14 @@ export class FilesystemStore implements TaskStore {
 
   changeClaim(id: string, decide: (present: Claim | undefined) => Lease | undefined): Promise<Claim | undefined> {
     return this.exclusively(() => this.claimed.change(id, decide));
+  }
+
+  async workers(): ReturnType<TaskStore['workers']> {
+    return findWorkers(this.project);
+  }
+
+  async announce(presence: Presence | undefined): Promise<void> {
+    announce(this.project, presence);
   }
 
   private reportPath(id: string, step: string): string {

@@ -4,15 +4,15 @@ import { OwlError } from '../../errors.js';
 const PATIENCE_MS = 60_000;
 
 /** Runs `work` under a kernel lock. It dies with its holder, so there is never a stale one to wait out. */
-export async function withLock<T>(path: string, work: () => Promise<T>): Promise<T> {
+export async function withLock<T>(path: string, work: () => Promise<T>, patienceMs = PATIENCE_MS): Promise<T> {
   const { default: native } = await import('fs-native-extensions');
   const file = openSync(path, constants.O_RDWR | constants.O_CREAT);
   try {
     const began = performance.now();
     while (!tryLock(() => native.tryLock(file))) {
       const waited = performance.now() - began;
-      if (waited > PATIENCE_MS)
-        throw new OwlError('busy', `Another process has held ${path} for ${PATIENCE_MS / 1000} s.`);
+      if (waited > patienceMs)
+        throw new OwlError('busy', `Another process has held ${path} for ${patienceMs / 1000} s.`);
       await new Promise((resolve) => setTimeout(resolve, pauseAfter(waited)));
     }
     return await work();

@@ -4,7 +4,7 @@ import type { TaskRecord } from '../../generated/task.js';
 import { ensurePrivateFolder, type Project } from '../../project/project.js';
 import { buildWorkflow, type Workflow } from '../../workflow/workflow.js';
 import { type LoggedEvent, notFound, pinIn, rowOf, type TaskRow } from '../record.js';
-import type { Claim, CodeMarks, Lease, Listing, StoredTask, TaskStore, Transaction } from '../store.js';
+import type { Claim, CodeMarks, Lease, Listing, Presence, StoredTask, TaskStore, Transaction } from '../store.js';
 import { changeClaim, findClaims } from './claims.js';
 import { Copies } from './copies.js';
 import { Database } from './database.js';
@@ -12,6 +12,7 @@ import { checkoutId } from './home.js';
 import { Pending } from './pending.js';
 import { candidatesIn } from './queue.js';
 import { checkedRecord, eventsIn, findTasks, type Found, lockFamily, storedRecord } from './task-table.js';
+import { announce, findWorkers } from './workers.js';
 
 const PAGE = 1000;
 
@@ -249,6 +250,14 @@ export class PostgresStore implements TaskStore {
 
   changeClaim(id: string, decide: (present: Claim | undefined) => Lease | undefined): Promise<Claim | undefined> {
     return changeClaim(this.database, id, decide);
+  }
+
+  workers(): ReturnType<TaskStore['workers']> {
+    return findWorkers(this.database);
+  }
+
+  async announce(presence: Presence | undefined): Promise<void> {
+    return announce(this.database, await checkoutId(this.project), presence);
   }
 
   async report(id: string, step: string): ReturnType<TaskStore['report']> {

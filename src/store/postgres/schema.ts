@@ -31,6 +31,9 @@ const MIGRATIONS = [
   CREATE TABLE owl_files (
     project text COLLATE "C", task_id text COLLATE "C", name text COLLATE "C", hash text NOT NULL, body bytea NOT NULL,
     PRIMARY KEY (project, task_id, name));
+  CREATE UNLOGGED TABLE owl_workers (
+    project text COLLATE "C", checkout text COLLATE "C", body text NOT NULL, seen_at timestamptz NOT NULL,
+    PRIMARY KEY (project, checkout));
   CREATE TABLE owl_reports (
     project text COLLATE "C", task_id text COLLATE "C", step text COLLATE "C", body bytea NOT NULL,
     PRIMARY KEY (project, task_id, step));`,
