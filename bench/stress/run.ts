@@ -1,15 +1,27 @@
-// npm run stress -- [contention] [faults] [clones] [scale] [--processes N] [--rounds N] [--kills N] ...
+// npm run stress -- [contention] [faults] [clones] [scale] [fleet] [--processes N] [--rounds N] [--kills N] ...
 import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { clones } from './clones.js';
 import { contention } from './contention.js';
 import { faults } from './faults.js';
+import { fleet } from './fleet.js';
 import type { Report } from './sandbox.js';
 import { scale } from './scale.js';
 
-const sizes = { processes: 32, rounds: 100, kills: 1000, errors: 1000, seed: 1, each: 50, children: 1000, runs: 21 };
+const sizes = {
+  processes: 32,
+  rounds: 100,
+  kills: 1000,
+  errors: 1000,
+  seed: 1,
+  each: 50,
+  children: 1000,
+  runs: 21,
+  workers: 32,
+  tasks: 1000,
+};
 const scenarios = new Map<string, (given: typeof sizes) => Promise<Report>>(
-  Object.entries({ contention, faults, clones, scale }),
+  Object.entries({ contention, faults, clones, scale, fleet }),
 );
 
 function refuse(message: string): never {

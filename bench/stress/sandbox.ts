@@ -7,10 +7,10 @@ import fs from 'fs-extra';
 import { stringify } from 'yaml';
 import { createOwl, type Owl } from '../../src/index.js';
 
-const bin = fileURLToPath(new URL('../../bin/owl.cjs', import.meta.url));
+export const bin = fileURLToPath(new URL('../../bin/owl.cjs', import.meta.url));
 
 /** Nothing of the user's gets in: neither git's settings nor NODE_EXTRA_CA_CERTS, which doubles Node's start-up. */
-const env = {
+export const env = {
   PATH: process.env.PATH,
   USER: 'stress',
   XDG_CACHE_HOME: fileURLToPath(new URL('../../.cache', import.meta.url)),
@@ -59,8 +59,11 @@ export function answerOf<Result>({ stdout, stderr, signal }: Run): Answer<Result
 export class Sandbox {
   readonly api: Owl;
 
-  constructor(readonly root: string) {
-    this.api = createOwl({ cwd: root, env });
+  constructor(
+    readonly root: string,
+    more: NodeJS.ProcessEnv = {},
+  ) {
+    this.api = createOwl({ cwd: root, env: { ...env, ...more } });
   }
 
   static async create(root: string): Promise<Sandbox> {
