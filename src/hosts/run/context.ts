@@ -5,7 +5,7 @@ import type { Agent } from './agent.js';
 import type { Spending } from './ceilings.js';
 import type { Outages } from './outage.js';
 import type { Progress } from './progress.js';
-import type { Redaction } from './redaction.js';
+import type { Redaction } from '../../system/redaction.js';
 
 /** What the parts of one run share. The config is as it was at the start, whatever an agent makes of it. */
 export interface Run {

@@ -1,7 +1,7 @@
 import { isOthers, leaseHeld, upkeepClaim } from '../../operations/engine/claims.js';
 import claimTask from '../../operations/family/claim.js';
 import releaseTask from '../../operations/family/release.js';
-import type { Fields, Input, Operation } from '../../operations/operation.js';
+import { type Fields, type Input, invoke, type Operation } from '../../operations/operation.js';
 import { call, patiently, type Run, sessionOf } from './context.js';
 
 /** Short, so that a run that was killed does not keep its task for long. */
@@ -9,6 +9,13 @@ const LONGEST_SECONDS = 60;
 
 const configuredTtl = ({ project }: Run) => project.config.settings.concurrency.claim_ttl_seconds;
 const shortTtl = (run: Run) => Math.min(configuredTtl(run), LONGEST_SECONDS);
+
+function claim(run: Run, input: Input<typeof claimTask.input>, token?: string) {
+  return patiently(run, async () => {
+    await run.worker?.outages.giveWay(() => sessionOf(run).store.stamp(), run.stop.signal);
+    return invoke(claimTask, input, { ...run.options, token });
+  });
+}
 
 /** The run's claim on one task, renewed until it is released. */
 export class Hold {
@@ -29,7 +36,7 @@ export class Hold {
 
   /** Claims the most important task that has work. */
   static async next(run: Run, label: string[]): Promise<Hold> {
-    const { task_id, token } = await call(run, claimTask, { next: true, label, ttl: shortTtl(run) });
+    const { task_id, token } = await claim(run, { next: true, label, ttl: shortTtl(run) });
     return new Hold(run, task_id).keep(token);
   }
 
@@ -43,7 +50,7 @@ export class Hold {
 
   async take(): Promise<this> {
     const ttl = this.lent ? configuredTtl(this.run) : shortTtl(this.run);
-    return this.keep((await this.call(claimTask, { task: this.task, ttl })).token);
+    return this.keep((await claim(this.run, { task: this.task, ttl }, this.token)).token);
   }
 
   private keep(token: string): this {
@@ -65,9 +72,9 @@ export class Hold {
     const { run, task, token } = this;
     const session = sessionOf(run, token);
     await upkeepClaim(session, task, false);
-    const claim = run.worker && (await session.store.claim(task));
-    if (claim && this.timer && token && token === this.token && isOthers(session, claim))
-      run.stop.abort(leaseHeld(claim));
+    const present = run.worker && (await session.store.claim(task));
+    if (present && this.timer && token && token === this.token && isOthers(session, present))
+      run.stop.abort(leaseHeld(present));
   }
 
   async release(): Promise<void> {

@@ -16,8 +16,7 @@ export async function pause(ms: number, stop: AbortSignal): Promise<void> {
 export class Outages {
   /** When the store was last found away. */
   lastSeen = 0;
-  /** Claims may have run out meanwhile. Until this time they are left for their holders to renew. */
-  graceUntil = 0;
+  private graceUntil = 0;
   private since: number | undefined;
   private pastMs = 0;
 
@@ -48,6 +47,12 @@ export class Outages {
       }
       throw error;
     }
+  }
+
+  /** Claims may have run out during an outage. Their holders get the time to renew them before anyone claims anew. */
+  async giveWay(probe: () => Promise<unknown>, stop: AbortSignal): Promise<void> {
+    if (this.since !== undefined) await this.observe(probe);
+    while (Date.now() < this.graceUntil) await pause(FIRST_PAUSE_MS, stop);
   }
 
   /** Repeats `work` until the store has answered it. */

@@ -15,7 +15,7 @@ import type { Run } from './context.js';
 import { Hold } from './hold.js';
 import { cardOf, followCards } from './loop.js';
 import { Progress, type Turn } from './progress.js';
-import { Redaction } from './redaction.js';
+import { Redaction } from '../../system/redaction.js';
 import { watch } from './worker/watch.js';
 
 /** What the program that starts a run brings to it. */

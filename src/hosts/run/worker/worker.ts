@@ -38,7 +38,7 @@ export class Worker {
 
   constructor(
     private readonly run: Run,
-    private readonly outages: Outages,
+    outages: Outages,
     private readonly say: (news: string) => void,
     identity: { name: string; labels: string[] },
   ) {
@@ -65,7 +65,6 @@ export class Worker {
     const isDue = Date.now() - this.fetchedAt > FETCH_MS;
     if (isDue) await this.keepUp(coders);
     const held = await reading(run, (session) => occupants(session, coders));
-    if (Date.now() < this.outages.graceUntil) return pause(POLL_MS, run.stop.signal);
 
     // A task can be ended by itself, by its time limit or a takeover.
     const own = { ...run, stop: new AbortController() };
@@ -125,7 +124,8 @@ export class Worker {
     if (fault.code === 'lease_lost' || fault.code === 'lease_held') {
       this.tasks.taken_over++;
       this.intake.setAside(id, fault.message);
-      return this.say(`${id} was taken over. What the agent did since its last step stays in this checkout.`);
+      this.say(`${id} was taken over. What the agent did since its last step stays in this checkout.`);
+      return;
     }
     const isHost = fault.code === 'agent_failed';
     if (FATAL.includes(fault.code) || (isHost && (fault.details.started === false || ++this.hostFaults >= HOST_FAULTS)))
