@@ -63,7 +63,8 @@ async function trial(
     (await server.query<{ n: number }>(`SELECT count(*)::integer AS n FROM ${rows}`).catch(() => []))[0]?.n ?? -1;
   const finished = () => count('owl_tasks WHERE NOT is_open');
   async function reaches(goal: number, measure: () => Promise<number>): Promise<void> {
-    for (let best = 0, since = Date.now(); best < goal && Date.now() - since < STANDSTILL_MS; await setTimeout(200)) {
+    for (let best = 0, since = Date.now(); best < goal && Date.now() - since < STANDSTILL_MS;) {
+      await setTimeout(200);
       const now = await measure();
       if (now > best) [best, since] = [now, Date.now()];
     }
