@@ -13,6 +13,7 @@ import { report } from './report.js';
 import { wholeTask } from './whole-task.js';
 import { Workspace } from './workspace.js';
 import { mcpReport } from './mcp.js';
+import { postgresReport } from './postgres.js';
 import { replayReport } from './replay.js';
 import { searchReport } from './search.js';
 
@@ -61,6 +62,7 @@ try {
   console.log(`\n${await mcpReport(join(scratch, 'mcp'), runs)}`);
   console.log(`\n${await searchReport(join(scratch, 'search'), runs, Math.max(...sizes))}`);
   console.log(`\n${await replayReport(join(scratch, 'replay'), runs)}`);
+  console.log(`\n${await postgresReport(join(scratch, 'postgres'), runs)}`);
 } finally {
   fs.removeSync(scratch);
 }

@@ -41,6 +41,15 @@ const withoutPostgres: Plugin = {
   setup: (bundler) => bundler.onResolve({ filter: /\/postgres\// }, ({ path }) => ({ path, external: true })),
 };
 
+/** pg asks whether it runs on Cloudflare by making a Response, for which Node 20 loads its whole HTTP client. */
+const pgOnNode: Plugin = {
+  name: 'pg-on-node',
+  setup: (bundler) =>
+    bundler.onLoad({ filter: /[\\/]pg[\\/]lib[\\/]stream\.js$/ }, ({ path }) => ({
+      contents: readFileSync(path, 'utf8').replace('if (isCloudflareRuntime())', 'if (false)'),
+    })),
+};
+
 const bundled = new Set<string | undefined>();
 
 async function bundle(name: string, plugins: Plugin[]): Promise<string> {
@@ -74,7 +83,7 @@ async function bundle(name: string, plugins: Plugin[]): Promise<string> {
 const nameOf = (id: string) => id.replaceAll(' ', '.');
 
 const scripts = await Promise.all([
-  bundle('postgres', []),
+  bundle('postgres', [pgOnNode]),
   bundle('all', [withoutPostgres]),
   ...EVERYDAY.map((id) => bundle(nameOf(id), [only(id), withoutPostgres])),
 ]);

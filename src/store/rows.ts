@@ -1,9 +1,13 @@
 // What can be told from tasks' rows alone. It only narrows a search: each task's machine decides.
+import type { Selection } from './catalogue.js';
 import type { TaskRow } from './record.js';
 
 export const waitsForPerson = (status: string) => status === 'awaiting_approval' || status === 'stopped';
 
 export const needsPerson = ({ at }: TaskRow) => Object.values(at).some(waitsForPerson);
+
+/** How many of its steps wait for a person. */
+export const decisionsIn = ({ at }: TaskRow) => Object.values(at).filter(waitsForPerson).length;
 
 /** Whether those that depend on the task still wait. */
 export const isUnfinished = ({ status, unpromoted }: TaskRow) => status === 'open' || unpromoted === true;
@@ -22,6 +26,22 @@ export function inWorkOrder(a: Pick<TaskRow, 'priority' | 'created_at' | 'id'>, 
     (a.created_at < b.created_at ? -1 : a.created_at > b.created_at ? 1 : a.id < b.id ? -1 : 1)
   );
 }
+
+const newestFirst = (a: TaskRow, b: TaskRow) =>
+  (a.archived_at === b.archived_at ? a.id < b.id : (a.archived_at ?? '') < (b.archived_at ?? '')) ? 1 : -1;
+
+export const orderOf = ({ archived }: Selection) => (archived ? newestFirst : inWorkOrder);
+
+/** All of a selection that one row can tell. */
+export const isIn = (selection: Selection) => (row: TaskRow) =>
+  (selection.archived ? row.archived_at !== null : !row.closed) &&
+  (selection.status ?? row.status) === row.status &&
+  (selection.workflow ?? row.workflow) === row.workflow &&
+  (selection.priority ?? row.priority) === row.priority &&
+  (selection.parent ?? row.parent_id) === row.parent_id &&
+  (selection.followsChildren === undefined || selection.followsChildren === followsChildren(row)) &&
+  (selection.dependency === undefined || row.blocked_by.includes(selection.dependency)) &&
+  (selection.labels ?? []).every((label) => row.labels.includes(label));
 
 export function byParent<Row extends Pick<TaskRow, 'parent_id'>>(rows: Row[]): Map<string | null, Row[]> {
   const groups = new Map<string | null, Row[]>();

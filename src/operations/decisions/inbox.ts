@@ -1,8 +1,9 @@
 import { type Card, stepCards } from '../../machine/card.js';
 import type { Tree } from '../../machine/state.js';
-import { inWorkOrder, needsPerson, waitsForPerson } from '../../store/rows.js';
+import { decisionsIn, waitsForPerson } from '../../store/rows.js';
 import { pathOf } from '../engine/artifact-files.js';
 import { describeFailure } from '../engine/failure.js';
+import { catalogueOf, lengthOf } from '../engine/kin.js';
 import { loadRow } from '../engine/load.js';
 import { circumstancesOf } from '../engine/next-card.js';
 import type { Task } from '../engine/task.js';
@@ -54,8 +55,7 @@ export default operation({
   access: 'reads',
   input: page,
   async run(session, input) {
-    const waiting = (await session.store.list()).rows.filter(needsPerson).sort(inWorkOrder);
-    const shown = pageOf(waiting, input);
+    const { rows: shown, decisions } = await (await catalogueOf(session)).inbox(lengthOf(input));
     const items = [];
     const trees: Trees = new Map();
     for (const row of shown) {
@@ -66,7 +66,7 @@ export default operation({
         if (waitsForPerson(task.statusOf(task.step(card.step_id ?? ''))))
           items.push(await inboxItem(task, card, trees));
     }
-    const unread = waiting.slice(shown.length).flatMap(({ at }) => Object.values(at).filter(waitsForPerson));
-    return { items: pageOf(items, input), total: items.length + unread.length };
+    const unread = shown.reduce((left, row) => left - decisionsIn(row), decisions);
+    return { items: pageOf(items, input), total: items.length + unread };
   },
 });

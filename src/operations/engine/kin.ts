@@ -1,3 +1,5 @@
+import type { Catalogue } from '../../store/catalogue.js';
+import { Survey } from '../../store/filesystem/survey.js';
 import { rowOf, type TaskRow } from '../../store/record.js';
 import { byParent, followsChildren } from '../../store/rows.js';
 import type { Listing } from '../../store/store.js';
@@ -14,8 +16,25 @@ export async function kinOf(session: Session): Promise<Kin> {
   return { rows, children: byParent(rows), damaged };
 }
 
+/** A store without a catalogue of its own is listed whole. */
+export async function catalogueOf({ store }: Session): Promise<Catalogue> {
+  if ('catalogue' in store) return store.catalogue as Catalogue;
+  const { rows, damaged } = await store.list();
+  return new Survey(rows, damaged);
+}
+
+/** How many rows a page holds, or undefined for all. */
+export const lengthOf = ({ limit = 50, all }: { limit?: number; all?: boolean }) => (all ? undefined : limit);
+
+export async function allUpToDate(session: Session, catalogue: Catalogue, rows: TaskRow[]): Promise<TaskRow[]> {
+  const children = byParent(await catalogue.childrenOfAll(rows.filter(followsChildren).map(({ id }) => id)));
+  const present: TaskRow[] = [];
+  for (const row of rows) present.push(await upToDate(session, row, { children }));
+  return present;
+}
+
 /** A parent's stored row may be behind: its children have all finished, or it has finished and they may not have. */
-export async function upToDate(session: Session, row: TaskRow, { children }: Kin): Promise<TaskRow> {
+export async function upToDate(session: Session, row: TaskRow, { children }: Pick<Kin, 'children'>): Promise<TaskRow> {
   const own = followsChildren(row) ? (children.get(row.id) ?? []) : [];
   if (own.length === 0) return row;
   const isWaiting = Object.keys(row.at).length === 0 && row.status === 'open';

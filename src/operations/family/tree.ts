@@ -1,7 +1,7 @@
 import type { TaskRow, TaskSummary } from '../../store/record.js';
-import { inWorkOrder } from '../../store/rows.js';
+import { byParent, inWorkOrder } from '../../store/rows.js';
 import { resolveId } from '../engine/current.js';
-import { kinOf, upToDate } from '../engine/kin.js';
+import { catalogueOf, lengthOf, upToDate } from '../engine/kin.js';
 import { page, pageOf } from '../fields.js';
 import { operation } from '../operation.js';
 import { damageIn, withoutFlags } from '../tasks/list.js';
@@ -23,11 +23,17 @@ export default operation({
   async run(session, input) {
     const id = input.task && (await resolveId(session, input.task));
     if (id) await session.store.load(id);
-    const kin = await kinOf(session);
-    const ids = new Set(kin.rows.map((row) => row.id));
-    const roots = kin.rows
-      .filter((row) => (id ? row.id === id : !row.closed && !ids.has(row.parent_id ?? '')))
-      .sort(inWorkOrder);
+    const catalogue = await catalogueOf(session);
+    const named = id ? [await catalogue.rowOf(id)].filter((row) => row !== undefined) : undefined;
+    const tops = named
+      ? { rows: pageOf(named, input), total: named.length }
+      : await catalogue.select({ isTop: true }, lengthOf(input));
+    const family = new Map(tops.rows.map((row) => [row.id, row]));
+    for (let level = tops.rows; level.length > 0;) {
+      level = (await catalogue.childrenOfAll(level.map((row) => row.id))).filter((row) => !family.has(row.id));
+      for (const row of level) family.set(row.id, row);
+    }
+    const kin = { children: byParent([...family.values()]) };
     const grow = async (rows: TaskRow[]): Promise<TreeNode[]> => {
       const nodes: TreeNode[] = [];
       for (const row of rows) {
@@ -36,6 +42,6 @@ export default operation({
       }
       return nodes;
     };
-    return { tasks: await grow(pageOf(roots, input)), total: roots.length, ...damageIn(kin, input) };
+    return { tasks: await grow(tops.rows), total: tops.total, ...damageIn(catalogue, input) };
   },
 });

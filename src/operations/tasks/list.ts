@@ -1,18 +1,51 @@
+import type { Catalogue, Selection } from '../../store/catalogue.js';
+import { Survey } from '../../store/filesystem/survey.js';
 import type { TaskRow, TaskSummary } from '../../store/record.js';
-import { blockersIn, inWorkOrder } from '../../store/rows.js';
+import { blockersIn, isIn, orderOf } from '../../store/rows.js';
 import { availableTasks } from '../engine/choice.js';
 import { cleanLabels } from '../engine/creation.js';
 import { currentId, resolveId } from '../engine/current.js';
-import { type Kin, kinOf, upToDate } from '../engine/kin.js';
+import { allUpToDate, catalogueOf, lengthOf } from '../engine/kin.js';
 import { page, pageOf } from '../fields.js';
 import { operation } from '../operation.js';
+import type { Session } from '../session.js';
 
 export const withoutFlags = ({ closed, coding, unpromoted, ...summary }: TaskRow): TaskSummary => summary;
 
 /** A damaged task has no row, and must not go missing unnoticed. */
-export function damageIn({ damaged }: Kin, paging: Parameters<typeof pageOf>[1]) {
+export function damageIn({ damaged }: Pick<Catalogue, 'damaged'>, paging: Parameters<typeof pageOf>[1]) {
   const shown = pageOf(damaged, paging).map(({ task_id, error }) => ({ task_id, message: error.message }));
   return shown.length > 0 ? { damaged: shown } : {};
+}
+
+/** A parent's status may have changed since it was stored, so the store cannot filter parents by it. */
+async function selected(session: Session, catalogue: Catalogue, selection: Selection, limit: number | undefined) {
+  if (!selection.status) {
+    const { rows, total } = await catalogue.select(selection, limit);
+    return { rows: await allUpToDate(session, catalogue, rows), total };
+  }
+  const { rows, total } = await catalogue.select({ ...selection, followsChildren: false }, limit);
+  const stored = await catalogue.select({ ...selection, status: undefined, followsChildren: true });
+  const parents = (await allUpToDate(session, catalogue, stored.rows)).filter(
+    ({ status }) => status === selection.status,
+  );
+  return { rows: [...rows, ...parents], total: total + parents.length };
+}
+
+async function blocked(session: Session, selection: Selection) {
+  const { rows: all, damaged } = await session.store.list();
+  const blockersOf = blockersIn(all);
+  const held = all.filter(isIn({ ...selection, status: 'open' })).filter((row) => blockersOf(row).length > 0);
+  const present = await allUpToDate(session, new Survey(all, damaged), held);
+  const rows = present.filter(({ status }) => (selection.status ?? status) === status);
+  return { rows, total: rows.length };
+}
+
+async function ready(session: Session, { status, ...selection }: Selection) {
+  const rows: TaskRow[] = [];
+  for await (const { task } of availableTasks(session, selection.labels, isIn(selection)))
+    if ((status ?? task.summary.status) === task.summary.status) rows.push(task.summary);
+  return { rows, total: rows.length };
 }
 
 export default operation({
@@ -31,30 +64,27 @@ export default operation({
     ...page,
   },
   async run(session, input) {
-    const kin = await kinOf(session);
-    const labels = cleanLabels(input.label);
-    const parent = input.parent && (await resolveId(session, input.parent));
-    const dependency = input.blocked_by && (await resolveId(session, input.blocked_by));
-    const blockersOf = input.blocked ? blockersIn(kin.rows) : undefined;
-    const matches = (row: TaskRow) =>
-      (input.archived ? row.archived_at !== null : !row.closed) &&
-      (input.workflow ?? row.workflow) === row.workflow &&
-      (input.priority ?? row.priority) === row.priority &&
-      (!parent || row.parent_id === parent) &&
-      (!dependency || row.blocked_by.includes(dependency)) &&
-      (!blockersOf || (row.status === 'open' && blockersOf(row).length > 0)) &&
-      labels.every((label) => row.labels.includes(label));
-
-    let rows: TaskRow[] = [];
-    if (input.ready) for await (const { task } of availableTasks(session, labels, matches)) rows.push(task.summary);
-    for (const row of input.ready ? [] : kin.rows.filter(matches)) rows.push(await upToDate(session, row, kin));
-    if (input.status) rows = rows.filter(({ status }) => status === input.status);
-    rows.sort(input.archived ? (a, b) => ((a.archived_at ?? '') < (b.archived_at ?? '') ? 1 : -1) : inWorkOrder);
+    const catalogue = await catalogueOf(session);
+    const { archived, status, workflow, priority } = input;
+    const selection = {
+      archived,
+      status,
+      workflow,
+      priority,
+      labels: cleanLabels(input.label),
+      parent: input.parent ? await resolveId(session, input.parent) : undefined,
+      dependency: input.blocked_by ? await resolveId(session, input.blocked_by) : undefined,
+    };
+    const find = () => {
+      if (input.ready) return input.blocked ? { rows: [], total: 0 } : ready(session, selection);
+      return input.blocked ? blocked(session, selection) : selected(session, catalogue, selection, lengthOf(input));
+    };
+    const { rows, total } = await find();
     return {
-      tasks: pageOf(rows, input).map(withoutFlags),
-      total: rows.length,
+      tasks: pageOf(rows.sort(orderOf(selection)), input).map(withoutFlags),
+      total,
       current: currentId(session) ?? null,
-      ...damageIn(kin, input),
+      ...damageIn(catalogue, input),
     };
   },
 });

@@ -1,28 +1,36 @@
-import { OwlError } from '../../errors.js';
 import type { Pin } from '../../generated/pin.js';
 import type { TaskRecord } from '../../generated/task.js';
 import { ensurePrivateFolder, type Project } from '../../project/project.js';
 import { buildWorkflow, type Workflow } from '../../workflow/workflow.js';
 import { type LoggedEvent, notFound, pinIn, rowOf, type TaskRow } from '../record.js';
 import type { Claim, CodeMarks, Lease, Listing, Presence, StoredTask, TaskStore, Transaction } from '../store.js';
+import { PostgresCatalogue } from './catalogue.js';
 import { changeClaim, findClaims } from './claims.js';
 import { Copies } from './copies.js';
 import { Database } from './database.js';
+import { everyId, everyTask, sifted } from './every-task.js';
 import { checkoutId } from './home.js';
 import { Pending } from './pending.js';
-import { candidatesIn } from './queue.js';
-import { checkedRecord, eventsIn, findTasks, type Found, lockFamily, storedRecord } from './task-table.js';
+import { candidatesIn, censusIn } from './queue.js';
+import { shelve } from './shelves.js';
+import {
+  checkedRecord,
+  eventsIn,
+  EVERY_TASK,
+  findTasks,
+  type Found,
+  lockFamily,
+  rowsIn,
+  storedRecord,
+} from './task-table.js';
 import { announce, findWorkers } from './workers.js';
-
-const PAGE = 1000;
-
-const rowsIn = (found: { summary: string }[]) => found.map(({ summary }) => JSON.parse(summary) as TaskRow);
 
 /** Tasks in a database that many checkouts share. Use one instance for one call. */
 export class PostgresStore implements TaskStore {
   /** The database takes an interrupted change back by itself. */
   readonly recovered = false;
   readonly copies: Copies;
+  readonly catalogue: PostgresCatalogue;
   private readonly pins = new Map<string, Pin>();
   private readonly workflows = new Map<string, Workflow>();
   private checkout: Promise<string> | undefined;
@@ -33,6 +41,7 @@ export class PostgresStore implements TaskStore {
     url: string,
     readonly database = new Database(url, project),
   ) {
+    this.catalogue = new PostgresCatalogue(database);
     this.copies = new Copies(project, database, (record) => this.workflowOf(record));
   }
 
@@ -52,7 +61,7 @@ export class PostgresStore implements TaskStore {
 
   async find(prefix: string): Promise<string[]> {
     if (!/^[\w-]*$/.test(prefix)) return [];
-    const ids = await this.idsWhere(`AND id >= $2 AND id < $2 || '~' ORDER BY id LIMIT 11`, prefix);
+    const ids = await this.idsWhere(`AND id >= $2 AND id < $2 || '~' ORDER BY id LIMIT (SELECT 11)`, prefix);
     return ids[0] === prefix ? [prefix] : ids;
   }
 
@@ -61,7 +70,7 @@ export class PostgresStore implements TaskStore {
   }
 
   ids(): Promise<string[]> {
-    return this.idsWhere('ORDER BY id');
+    return everyId(this.database);
   }
 
   /** Returns what a query adds in order to lock the task's row, against claims too. */
@@ -93,24 +102,9 @@ export class PostgresStore implements TaskStore {
     return this.inPlace(found);
   }
 
-  /** Sorts tasks into those that `use` takes, and the damaged ones. */
-  private async sifted<T>(tasks: Found[], use: (found: Found) => T | Promise<T>) {
-    const sound: T[] = [];
-    const damaged: Listing['damaged'] = [];
-    for (const found of tasks) {
-      try {
-        sound.push(await use(found));
-      } catch (error) {
-        if (!(error instanceof OwlError) || !['task_damaged', 'format_too_new'].includes(error.code)) throw error;
-        damaged.push({ task_id: found.id, parent_id: found.parent_id ?? undefined, error });
-      }
-    }
-    return { sound, damaged };
-  }
-
   async children(id: string): ReturnType<TaskStore['children']> {
     const found = await findTasks(this.database, 'AND parent_id = $2 ORDER BY rank, created_at, id', id);
-    const { sound, damaged } = await this.sifted(found, (child) => this.inPlace(child));
+    const { sound, damaged } = await sifted(found, (child) => this.inPlace(child));
     return { tasks: sound, damaged: damaged.map(({ task_id }) => task_id) };
   }
 
@@ -157,25 +151,10 @@ export class PostgresStore implements TaskStore {
     return JSON.parse(row?.code ?? '{}') as CodeMarks;
   }
 
-  /** Every task, a page at a time. */
-  private async everyTask<T>(use: (found: Found) => T | Promise<T>) {
-    const pages = [];
-    for (let after: string | undefined = ''; after !== undefined;) {
-      const found: Found[] = await findTasks(this.database, `AND id > $2 ORDER BY id LIMIT ${PAGE}`, after);
-      pages.push(await this.sifted(found, use));
-      after = found[PAGE - 1]?.id;
-    }
-    return { sound: pages.flatMap(({ sound }) => sound), damaged: pages.flatMap(({ damaged }) => damaged) };
-  }
-
   async list({ fresh = false } = {}): Promise<Listing> {
     if (this.pending) await this.database.lock('links');
-    if (!fresh)
-      return {
-        rows: rowsIn(await this.database.query('SELECT summary FROM owl_tasks WHERE project = $1')),
-        damaged: [],
-      };
-    const { sound, damaged } = await this.everyTask((found) => rowOf(checkedRecord(found)));
+    if (!fresh) return { rows: rowsIn(await this.database.query(`SELECT summary ${EVERY_TASK}`)), damaged: [] };
+    const { sound, damaged } = await everyTask(this.database, (found) => rowOf(checkedRecord(found)));
     return { rows: sound, damaged };
   }
 
@@ -184,12 +163,8 @@ export class PostgresStore implements TaskStore {
     return candidatesIn(this.database, labels);
   }
 
-  async census(): ReturnType<TaskStore['census']> {
-    const open = 'FROM owl_tasks WHERE project = $1 AND is_open';
-    const [counts = { anyOpen: false, waiting: 0 }] = await this.database.query<{ anyOpen: boolean; waiting: number }>(
-      `SELECT EXISTS (SELECT ${open}) AS "anyOpen", (SELECT count(*)::integer ${open} AND needs_person) AS waiting`,
-    );
-    return counts;
+  census(): ReturnType<TaskStore['census']> {
+    return censusIn(this.database);
   }
 
   async coders(since: string): Promise<TaskRow[]> {
@@ -205,11 +180,11 @@ export class PostgresStore implements TaskStore {
 
   /** Changes commit out of their order, so the latest revision alone could hide one. */
   stamp(): Promise<unknown> {
-    return this.database.query('SELECT revision FROM owl_tasks WHERE project = $1 ORDER BY revision DESC LIMIT 200');
+    return this.database.query(`SELECT revision ${EVERY_TASK} ORDER BY revision DESC LIMIT (SELECT 200)`);
   }
 
   async shelves(): ReturnType<TaskStore['shelves']> {
-    await this.everyTask((found) => this.copies.refresh(checkedRecord(found), found.files ?? {}));
+    await shelve(this.database, this.copies);
     return { live: this.copies.root, archive: this.copies.root };
   }
 

@@ -1,9 +1,13 @@
 import { OwlError } from '../../errors.js';
 import type { Connection } from './connection.js';
+import { QUEUE_SCHEMA } from './queue-schema.js';
 
 /**
  * Each entry leads to the next version, and never changes once it is released. JSON is kept as text, since hashes cover
  * the order of its keys and jsonb takes no NUL. A task's columns from `summary` to `changed_at` follow from its record.
+ *
+ * The planner takes a project that is newer than its statistics for one row, and then finds all indexes that start
+ * with the project equally good. So each such index of the tasks has a condition that only its own queries state.
  */
 const MIGRATIONS = [
   `CREATE TABLE owl_moved_projects (project text COLLATE "C" PRIMARY KEY, moved_at timestamptz NOT NULL DEFAULT now(), checkout text);
@@ -13,18 +17,23 @@ const MIGRATIONS = [
     project text COLLATE "C", id text COLLATE "C", record text NOT NULL,
     summary text NOT NULL, parent_id text COLLATE "C", rank bigint NOT NULL, created_at text COLLATE "C" NOT NULL,
     labels text[] NOT NULL, blocked_by text[] COLLATE "C" NOT NULL, is_open boolean NOT NULL, unfinished boolean NOT NULL,
-    has_work boolean NOT NULL, follows_children boolean NOT NULL, needs_person boolean NOT NULL, coding boolean NOT NULL,
+    has_work boolean NOT NULL, follows_children boolean NOT NULL, admits boolean NOT NULL, tells text NOT NULL,
+    heard text NOT NULL, decisions integer NOT NULL, coding boolean NOT NULL,
+    workflow text NOT NULL, status text NOT NULL, closed boolean NOT NULL, archived_at text COLLATE "C",
     changed_at text COLLATE "C" NOT NULL,
     revision bigint NOT NULL DEFAULT nextval('owl_revisions'),
     claim text, claimed_until timestamptz, form text,
     checkout text COLLATE "C", host text, code text, excused boolean NOT NULL DEFAULT false,
-    PRIMARY KEY (project, id));
-  CREATE INDEX owl_tasks_queue ON owl_tasks (project, rank, created_at, id) WHERE has_work OR follows_children;
-  CREATE INDEX owl_tasks_children ON owl_tasks (project, parent_id, unfinished) WHERE parent_id IS NOT NULL;
-  CREATE INDEX owl_tasks_open ON owl_tasks (project, needs_person) WHERE is_open;
+    PRIMARY KEY (id, project));
+  CREATE INDEX owl_tasks_children ON owl_tasks (parent_id, project, unfinished) WHERE parent_id IS NOT NULL;
+  CREATE INDEX owl_tasks_dependents ON owl_tasks USING gin (blocked_by) WITH (fastupdate = off) WHERE blocked_by <> '{}';
+  CREATE INDEX owl_tasks_listed ON owl_tasks (project, rank, created_at, id) INCLUDE (parent_id) WHERE NOT closed;
+  CREATE INDEX owl_tasks_archive ON owl_tasks (project, archived_at, id) WHERE archived_at IS NOT NULL;
+  CREATE INDEX owl_tasks_open ON owl_tasks (project, created_at) WHERE status = 'open';
   CREATE INDEX owl_tasks_claimed ON owl_tasks (project) WHERE claim IS NOT NULL;
   CREATE INDEX owl_tasks_coding ON owl_tasks (checkout, is_open, changed_at) WHERE coding;
-  CREATE INDEX owl_tasks_revisions ON owl_tasks (project, revision);
+  CREATE INDEX owl_tasks_revisions ON owl_tasks (project, revision) WHERE revision > 0;
+  ${QUEUE_SCHEMA}
   CREATE TABLE owl_events (
     project text COLLATE "C", task_id text COLLATE "C", seq integer, body text NOT NULL,
     PRIMARY KEY (project, task_id, seq));

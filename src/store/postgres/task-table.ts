@@ -2,44 +2,53 @@
 import { OwlError } from '../../errors.js';
 import type { TaskRecord } from '../../generated/task.js';
 import { parseJson } from '../../json.js';
-import { leadsTo, type LoggedEvent, recordIn, rowOf } from '../record.js';
-import { followsChildren, hasOwnWork, isUnfinished, needsPerson } from '../rows.js';
+import { leadsTo, type LoggedEvent, recordIn, type TaskRow } from '../record.js';
 import type { Database } from './database.js';
+import { columnsOfAll } from './task-columns.js';
 
-/** A label may hold any character, and a column no NUL. */
-export const storedLabels = (labels: string[]) => labels.map((label) => JSON.stringify(label));
+/** States the condition of the index that holds all of a project's tasks. */
+export const EVERY_TASK = 'FROM owl_tasks WHERE project = $1 AND revision > 0';
 
-function columnsOf(record: TaskRecord) {
-  const row = rowOf(record);
-  return {
-    id: record.id,
-    record: JSON.stringify(record),
-    summary: JSON.stringify(row),
-    parent_id: row.parent_id,
-    rank: -row.priority,
-    created_at: row.created_at,
-    labels: storedLabels(row.labels),
-    blocked_by: row.blocked_by,
-    is_open: row.status === 'open',
-    unfinished: isUnfinished(row),
-    has_work: hasOwnWork(row),
-    follows_children: followsChildren(row),
-    needs_person: needsPerson(row),
-    coding: row.coding === true,
-    changed_at: record.last_event.at,
-  };
-}
+export const rowsIn = (found: { summary: string }[]) => found.map(({ summary }) => JSON.parse(summary) as TaskRow);
 
+/** The columns that decide on the place in the queue of a task's dependents and descendants, and on its own and its parent's. */
+const SPREADING = ['unfinished', 'blocked_by', 'admits', 'parent_id'];
+const PLACING = [
+  ...SPREADING,
+  'rank',
+  'created_at',
+  'labels',
+  'has_work',
+  'follows_children',
+  'tells',
+  'heard',
+  'decisions',
+];
+
+const differ = (names: string[]) =>
+  `(${names.map((name) => `given.${name}`).join()}) IS DISTINCT FROM (${names.map((name) => `was.${name}`).join()})`;
+
+/** From so many records on, they are queued at once, or the commit of a whole project could take longer than an answer may. */
+const BULK = 100;
+
+/** The pins of these tasks must be stored first. */
 export async function putRecords(database: Database, records: TaskRecord[]): Promise<void> {
-  const rows = records.map(columnsOf);
-  const names = Object.keys(rows[0] ?? {});
+  const rows = await columnsOfAll(database, records);
+  const names = Object.keys(rows[0] ?? {}).filter((name) => name !== 'id');
   if (names.length === 0) return;
   await database.query(
-    `INSERT INTO owl_tasks (project, ${names.join()})
-    SELECT $1, ${names.join()} FROM json_populate_recordset(NULL::owl_tasks, $2)
+    `WITH given AS (SELECT * FROM json_populate_recordset(NULL::owl_tasks, $2)),
+    noted AS (
+      INSERT INTO owl_changes (project, ids, spreading)
+      SELECT $1, array_agg(given.id) || array_agg(given.parent_id), array_agg(given.id) FILTER (WHERE ${differ(SPREADING)})
+      FROM given LEFT JOIN LATERAL (SELECT * FROM owl_tasks WHERE id = given.id AND project = $1 OFFSET 0) was ON true
+      WHERE ${differ(PLACING)} HAVING count(*) > 0)
+    INSERT INTO owl_tasks (project, id, ${names.join()}) SELECT $1, id, ${names.join()} FROM given
     ON CONFLICT (project, id) DO UPDATE SET ${[...names, 'revision'].map((name) => `${name} = excluded.${name}`).join()}`,
     JSON.stringify(rows),
   );
+  if (rows.length >= BULK && database.connection.inTransaction)
+    await database.connection.query('SET CONSTRAINTS owl_requeue IMMEDIATE; SET CONSTRAINTS owl_requeue DEFERRED');
 }
 
 /** `events` end with the record's last. A place in a log is taken once, so of two changes to one state, one fails. */
@@ -112,12 +121,13 @@ export function eventsIn(id: string, lines: string[]): LoggedEvent[] {
 
 /** Holds a task's family until the transaction ends, by a lock that is named for the top of the family. */
 export async function lockFamily(database: Database, id: string): Promise<void> {
-  const [top] = await database.query<{ id: string }>(
+  await database.query(
     `WITH RECURSIVE lineage AS (
       SELECT id, parent_id FROM owl_tasks WHERE project = $1 AND id = $2
-      UNION SELECT t.id, t.parent_id FROM lineage JOIN owl_tasks t ON t.project = $1 AND t.id = lineage.parent_id)
-    SELECT id FROM lineage WHERE parent_id IS NULL`,
+      UNION SELECT above.* FROM lineage,
+        LATERAL (SELECT id, parent_id FROM owl_tasks WHERE project = $1 AND id = lineage.parent_id OFFSET 0) above)
+    SELECT pg_advisory_xact_lock(hashtextextended(
+      'owl family ' || coalesce((SELECT id FROM lineage WHERE parent_id IS NULL), $2) || ' in ' || $1, 0))`,
     id,
   );
-  await database.lock(`family ${top?.id ?? id}`);
 }
