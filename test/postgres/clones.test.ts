@@ -92,7 +92,7 @@ describe('a local edit', () => {
     await here.api.reopenStep(at('plan'));
     await handIn(here, plan('Second'));
     const { error } = there.owl('step', 'start', task, 'build');
-    expect(error.code).toBe('artifact_drift');
+    expect(error).toMatchObject({ code: 'artifact_drift', fix: expect.stringContaining(`delete ${there.path(file)}`) });
     await there.api.handoff({ task });
     await there.api.updateTask({ task, priority: 1 });
     await here.api.status({ task });
@@ -117,6 +117,7 @@ describe('a local edit', () => {
     await handIn(here, plan('Theirs'));
     const error = await refusal(there.api.approve(at('plan')));
     expect([error.code, there.read(file)]).toEqual(['artifact_drift', plan('Mine')]);
+    expect(error.fix).toContain(`delete ${there.path(file)}`);
     fs.removeSync(there.path(file));
     await there.api.approve(at('plan'));
     expect(there.read(file)).toBe(plan('Theirs'));

@@ -46,6 +46,12 @@ const COMMANDS = {
     effects: ['step.submitted'],
     code: 'gate_failed',
   },
+  'step complete, with a check that fails in other words each time': {
+    steps: failing(['sh', '-c', 'od -An -N12 -c /dev/urandom; false']),
+    run: onStep('completeStep'),
+    effects: ['step.submitted'],
+    code: 'gate_failed',
+  },
   'step fail': { run: onStep('failStep', { reason: 'Stuck' }), effects: ['step.failed'] },
   approve: {
     steps: [{ id: 'a', gates: [{ approve: 'Good?' }, { approve: 'Sure?' }] }],
@@ -53,6 +59,7 @@ const COMMANDS = {
     run: onStep('approve'),
     effects: ['step.approved'],
   },
+  handoff: { run: (p, task) => p.api.handoff({ task, gap: ['Tests'] }), effects: ['file'] },
   publish: {
     steps: [
       { id: 'a', creates: ['plan'] },

@@ -98,7 +98,7 @@ describe('doctor', () => {
     expect(complaint('status', task)).toContain('owl doctor --fix');
     expect(p.ok('doctor', '--fix').fixed.map(({ code }) => code)).toEqual(['task_damaged', 'dead_claim']);
     await p.sql('DELETE FROM owl_pins WHERE project = $1');
-    expect(complaint('doctor')).toContain('pinned workflow');
+    for (const command of ['status', 'doctor']) expect(complaint(command)).toContain('pinned workflow');
     expect(p.ok('doctor', '--fix').fixed).toHaveLength(1);
     expect(p.ok('step', 'complete', task, 'b').action.kind).toBe('done');
     expect(p.ok('replay', task, '--verify').verified).toBe(true);

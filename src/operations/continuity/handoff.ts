@@ -1,11 +1,10 @@
-import { randomBytes } from 'node:crypto';
 import type { Handoff } from '../../generated/handoff.js';
 import { firstRefusal } from '../../machine/rules.js';
 import { checkClaim, upkeepClaim } from '../engine/claims.js';
 import { loadTask } from '../engine/load.js';
 import { task } from '../fields.js';
 import { operation } from '../operation.js';
-import { handoffPath, saveHandoff } from './handoff-files.js';
+import { handoffPath, handoffsIn, saveHandoff } from './handoff-files.js';
 import { knownOf } from './knowledge.js';
 
 const said = (notes: string[] = []) => notes.map((note) => note.trim()).filter(Boolean);
@@ -35,16 +34,19 @@ export default operation({
       questions: said(input.question),
       known: await knownOf(loaded),
     };
-    // Names sort by time, and two clones never choose the same one.
-    const name = `${at.replace(/[-:.]/g, '')}-${randomBytes(2).toString('hex')}`;
-    const path = await session.store.transact(async (transaction) => {
+    // Names sort by time, and two clones never choose the same one. A retry knows its own by the ending.
+    const ending = `-${session.unique('handoff').toString('hex', 0, 4)}`;
+    const { name, path } = await session.store.transact(async (transaction) => {
       const { record, folder } = await session.store.load(id);
+      const earlier = session.isRetry && handoffsIn(folder).saved.find((each) => each.name.endsWith(ending));
+      if (earlier) return { name: earlier.name, path: handoffPath(folder, earlier.name) };
       const moment = { context: record.snapshot.context, event: { type: 'handoff.written' } };
       const refusal = firstRefusal(moment, [{ type: 'notClosed' }]);
       if (refusal) throw loaded.error(refusal);
       await checkClaim(session, id);
-      saveHandoff(transaction, folder, { name, handoff });
-      return handoffPath(folder, name);
+      const fresh = at.replace(/[-:.]/g, '') + ending;
+      saveHandoff(transaction, folder, { name: fresh, handoff });
+      return { name: fresh, path: handoffPath(folder, fresh) };
     });
     await upkeepClaim(session, id, false);
     const { event, branch, commit, changed_files = [] } = handoff.known;

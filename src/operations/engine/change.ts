@@ -51,10 +51,10 @@ export async function openTask(
   return surveyed(task, true);
 }
 
-/** A retry that finds the same facts gives its change the same id. */
+/** A retry that finds the same facts gives its change the same id, even if a check words its failure differently. */
 function eventId(session: Session, task: string, taken: TaskEvent[]): string {
   const facts = JSON.stringify(taken.at(-1), (key, value: unknown) =>
-    key === 'at' || key === 'ms' ? undefined : value,
+    ['at', 'ms', 'signature'].includes(key) ? undefined : value,
   );
   return session.unique(task + facts).toString('base64url', 0, 9);
 }

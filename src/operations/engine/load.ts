@@ -6,6 +6,7 @@ import type { StoredTask } from '../../store/store.js';
 import { buildWorkflow } from '../../workflow/workflow.js';
 import type { Session } from '../session.js';
 import { resolveId } from './current.js';
+import { remediesIn } from './remedies.js';
 import { type Pinned, Task } from './task.js';
 
 /** A pin's hash names its content, so what was built from it stays right for as long as the process lives. */
@@ -19,13 +20,11 @@ export async function pinnedOf(
   if (known) return known;
   const pin = await session.store.pinned(hash);
   if (!pin) {
+    const remedies = remediesIn(session.project);
     throw new OwlError(
       'task_damaged',
-      `${id} is damaged: its pinned workflow, .owl/machines/${hash}.json, is missing or was edited.`,
-      {
-        fix: 'Restore that file from git or from the clone that made the task, or run: owl doctor --fix',
-        details: { task_id: id },
-      },
+      `${id} is damaged: its pinned workflow, ${remedies.pin(hash)}, is missing or was edited.`,
+      { fix: `Restore it from ${remedies.pinSource}, or run: owl doctor --fix`, details: { task_id: id } },
     );
   }
   return rememberPin(hash, { pin, workflow: buildWorkflow(pin.definition) });

@@ -22,6 +22,7 @@ import type { StoredTask } from '../../store/store.js';
 import type { Step, Workflow } from '../../workflow/workflow.js';
 import type { Session } from '../session.js';
 import { checkAssignment } from './assignment.js';
+import { howToRefetch } from './remedies.js';
 
 export interface Pinned {
   pin: Pin;
@@ -203,7 +204,8 @@ export class Task {
       }),
     };
     const advice = new OwlError(code, message, { fix }).fix.replaceAll('<task>', this.id);
-    return new OwlError(code, message, { fix: advice, details: { ...more, ...details } });
+    const refetch = code === 'artifact_drift' ? howToRefetch(this, details) : '';
+    return new OwlError(code, message, { fix: refetch + advice, details: { ...more, ...details } });
   }
 }
 
