@@ -24,7 +24,7 @@ export interface Copy extends Partial<
 }
 
 /** Ids are spread as evenly as random ones. */
-export const idAt = (position: number) =>
+const idAt = (position: number) =>
   `TASK-${((position * 10_368_889) % 2 ** 24).toString(16).toUpperCase().padStart(6, '0')}`;
 
 const steps = (...list: Record<string, unknown>[]) =>

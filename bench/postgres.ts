@@ -10,7 +10,7 @@ import { postgresPrograms, PostgresServer } from './postgres-server.js';
 const TARGET = 1.5;
 
 /** Each command with whether the target applies to it. The project gets one more task, which is the one to be chosen. */
-export async function commandsIn({ workspace, owl }: PostgresProject) {
+async function commandsIn({ workspace, owl }: PostgresProject) {
   const { id } = (await owl.createTask({ title: 'Limit requests', priority: 1 })).task;
   const command = (line: string | (() => Promise<string>), expected: string, prepare?: () => unknown) =>
     new Case(workspace, async () => {

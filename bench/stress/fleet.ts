@@ -42,7 +42,7 @@ function startWorker(origin: Sandbox, folder: string, name: string, url: string)
   const cwd = join(folder, name);
   const settings = ['user.name=Worker', 'user.email=worker@example.invalid'].flatMap((pair) => ['--config', pair]);
   origin.git('clone', '--quiet', ...settings, join(folder, 'remote.git'), cwd);
-  const child = spawn(process.execPath, [bin, 'run', '--watch', '--agent', 'standin', '--max-attempts', '1000000'], {
+  const child = spawn(process.execPath, [bin, 'run', '--watch', '--agent', 'standin'], {
     cwd,
     env: { ...env, OWL_DATABASE_URL: url, OWL_ACTOR: name },
     stdio: ['ignore', 'ignore', 'pipe'],

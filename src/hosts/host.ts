@@ -45,7 +45,7 @@ export const SHARED_SKILLS: Folder = { project: '.agents/skills', global: '.agen
 
 /** The commands that are a person's to decide, some only with a flag. */
 export const DECISIONS: { command: string; flag?: string }[] = [
-  ...['approve', 'reject', 'step waive', 'step retry', 'step accept'].map((command) => ({ command })),
+  ...['approve', 'reject', 'step waive', 'step retry', 'step accept', 'store move'].map((command) => ({ command })),
   ...['step start', 'task migrate', 'task release'].map((command) => ({ command, flag: '--force' })),
 ];
 

@@ -57,9 +57,9 @@ export async function invoke<F extends Fields, Result extends object>(
     if (session.isDecision) requirePerson(session);
     // The card that follows a change names a model, and a fault in the tier map must show before the change.
     if (called.access === 'works' || session.isDecision) readTierMap(session.env);
-    const run = () => called.run(session, input);
-    if (!(await usesDatabase(session))) return await run();
-    const { retriably } = await import('./retry.js');
+    if (!(await usesDatabase(session))) return await called.run(session, input);
+    const [{ retriably }, { Redaction }] = await Promise.all([import('./retry.js'), import('../system/redaction.js')]);
+    const run = () => called.run(session, new Redaction(session.env).input(input));
     return await (called.access === 'reads' ? run() : retriably(session, [called.summary, input], run));
   } catch (error) {
     const failure = OwlError.from(error);

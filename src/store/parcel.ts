@@ -30,7 +30,7 @@ export interface Parcel {
 export const PARTS = ['files', 'outside', 'reports'] as const;
 
 /** How much is read, written and verified at a time. */
-export const BATCH = { tasks: 250, bytes: 16 * 1024 * 1024 };
+const BATCH = { tasks: 250, bytes: 16 * 1024 * 1024 };
 
 /** Groups items as they come. A batch ends with the item that fills it. */
 export function* batchesOf<T>(items: Iterable<T>, bytesOf: (item: T) => number, most = BATCH.tasks): Generator<T[]> {

@@ -14,7 +14,7 @@ import {
 } from '../machine/state.js';
 import type { TaskChange } from './store.js';
 
-export const FORMAT = 1;
+const FORMAT = 1;
 
 /** A worker that has been silent for longer counts as gone. */
 export const WORKER_SILENCE_SECONDS = 30;
@@ -22,7 +22,7 @@ export const WORKER_SILENCE_SECONDS = 30;
 /** The last event of each change has `state`, which ties the log to the record that it led to. */
 export type LoggedEvent = TaskEvent & { id: string; state?: string };
 
-export function stateHash({ id, last_event, ...state }: TaskRecord): string {
+function stateHash({ id, last_event, ...state }: TaskRecord): string {
   return hashText(JSON.stringify(state));
 }
 

@@ -1,6 +1,7 @@
 import type { Pin } from '../generated/pin.js';
 import type { TaskRecord } from '../generated/task.js';
 import type { OwlError } from '../errors.js';
+import type { Catalogue } from './catalogue.js';
 import type { LoggedEvent, TaskRow } from './record.js';
 
 export interface StoredTask {
@@ -99,6 +100,7 @@ export interface TaskStore {
   ids(): Promise<string[]>;
   /** `fresh` reads every task itself, in place of what is kept about it. */
   list(options?: { fresh?: boolean }): Promise<Listing>;
+  catalogue(): Promise<Catalogue>;
   /**
    * The unclaimed, unblocked tasks with these labels that may have work, the most important first. Within a
    * transaction, no other one is offered the same task.

@@ -41,6 +41,13 @@ export class Redaction {
     return this.url ? text.replaceAll(this.url, MARK) : text;
   }
 
+  /** An agent may quote the URL in a reason or a report, which would be stored. */
+  input<T extends object>(input: T): T {
+    const clean = (value: unknown): unknown =>
+      typeof value === 'string' ? this.document(value) : Array.isArray(value) ? value.map(clean) : value;
+    return Object.fromEntries(Object.entries(input).map(([name, value]) => [name, clean(value)])) as T;
+  }
+
   /** Where the end of a text starts that more text could make a secret of. */
   private undecided(text: string): number {
     const matches = [...text.matchAll(this.pattern)].map(

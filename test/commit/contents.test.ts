@@ -169,6 +169,7 @@ describe('in another clone', () => {
     const p = new Project(scratch());
     p.git('clone', '--quiet', first.p.addRemote(), '.');
     p.identify();
+    if (!before) await p.api.next({ task: first.task, start: true });
     p.write('rest.js', '');
     const t = on(p, first.task);
     await t.complete('build');

@@ -48,7 +48,7 @@ describe('upgrade', () => {
     expect([skill, settings].map((path) => fs.readFileSync(join(backup, path), 'utf8'))).toEqual(['Mine', mine]);
     expect(p.read(skill)).toBe(shipped);
     expect(json(p, settings).hooks.SessionStart).toMatchObject([{ hooks: [{ timeout: 10 }] }]);
-    expect(json(p, settings).permissions.ask).toHaveLength(8);
+    expect(json(p, settings).permissions.ask).toHaveLength(9);
   });
 
   it('keeps a prompt that is no longer shipped while an edited workflow may name it', async () => {

@@ -68,3 +68,11 @@ it('no part of the URL reaches any output or file, whether it is good, malformed
   expect(files.filter((text) => text.includes("USER: 'tester'"))).not.toEqual([]);
   expect(files.filter((text) => secret.test(text))).toEqual([]);
 });
+
+it('a URL that an agent quotes in a reason is not stored', async () => {
+  const url = (await ownServer()).url();
+  const p = await projectAt(url);
+  const task = await p.task([{ id: 'a' }]);
+  await p.api.failStep({ task, reason: `Could not reach ${url} at all.` });
+  expect((await p.api.log({ task })).events.at(-1).reason).toBe('Could not reach [redacted] at all.');
+});

@@ -1,6 +1,6 @@
 import { hostname } from 'node:os';
 import { describe, expect, test } from 'vitest';
-import { refusal } from '../support/project.js';
+import { project, refusal } from '../support/project.js';
 import { isRunning, withAgent } from './stand-in.js';
 import { startWorker, until, waitsForGo } from './worker.js';
 
@@ -49,6 +49,19 @@ describe('a worker', () => {
     const { exit, error } = await p.go('--watch', '--max-attempts', '1');
     expect([exit, error.details.reason, error.details.worker.tasks.done]).toEqual([1, 'max_attempts', 1]);
     expect(await p.steps(second)).toEqual({ a: 'ready' });
+  });
+
+  test('goes on past 50 agents when it is given no ceiling', async () => {
+    const p = await project();
+    await p.api.setConfig({ key: 'settings.agents.quick.command', value: '["true"]' });
+    const workflow = await p.workflow(
+      [{ id: 'a' }, { id: 'b' }, { id: 'c' }].map((step) => ({ ...step, context: 'Do it.' })),
+    );
+    for (let made = 0; made < 18; made++) await p.api.createTask({ title: 'Work', workflow });
+    const running = p.start('run', '--watch', '--agent', 'quick');
+    await expect.poll(async () => (await p.api.listTasks({ status: 'done' })).total, { timeout: 100_000 }).toBe(18);
+    running.child.kill('SIGINT');
+    expect(await running).toMatchObject({ exit: 0, spent: { attempts: 54 } });
   });
 
   test('sets aside a task that outlasts --max-minutes', async () => {

@@ -10,7 +10,7 @@ export const runCommands = {
     examples: [
       'owl run --agent claude --max-usd 5',
       'owl run TASK-7K2M9Q --agent codex --parallel 3 --max-minutes 90 --json',
-      'owl run --watch --agent claude --label backend --max-attempts 2000 --max-usd 500',
+      'owl run --watch --agent claude --label backend --max-usd 500',
     ],
     text: ({ turns, spent, action, worker }) =>
       paragraphs(

@@ -38,8 +38,17 @@ export class Spending {
   usd = 0;
   private readonly began = Date.now();
   private readonly shares = new Set<{ usd: number }>();
+  private forgiven = 0;
 
-  constructor(readonly limits: Limits) {}
+  /** With `eachTask`, the limit on agents starts anew for each task that a worker takes. */
+  constructor(
+    readonly limits: Limits,
+    private readonly eachTask = false,
+  ) {}
+
+  nextTask(): void {
+    if (this.eachTask) this.forgiven = this.attempts;
+  }
 
   get minutes(): number {
     return (Date.now() - this.began) / 60_000;
@@ -47,13 +56,13 @@ export class Spending {
 
   describe({ driver }: Agent): string {
     const { max_attempts, max_usd } = this.limits;
-    return `--max-attempts ${max_attempts}${driver?.reportsCost ? ` and --max-usd ${max_usd}` : ''}`;
+    return `--max-attempts ${max_attempts}${this.eachTask ? ' a task' : ''}${driver?.reportsCost ? ` and --max-usd ${max_usd}` : ''}`;
   }
 
   /** Throws once no further agent may start. */
   refuseMore(): void {
     const { max_attempts, max_usd } = this.limits;
-    if (this.attempts >= max_attempts) throw ceilingReached('max_attempts', max_attempts);
+    if (this.attempts - this.forgiven >= max_attempts) throw ceilingReached('max_attempts', max_attempts);
     if (this.usd >= max_usd) throw ceilingReached('max_usd', max_usd);
   }
 

@@ -81,7 +81,7 @@ export const runOperation = ({ onTurn, onNews, onStart }: Front = {}) =>
   operation({
     summary: 'Take a task as far as it goes without a person, with a fresh agent for each step and judge.',
     description:
-      'It ends with exit code 0 when the task is done or waits for a person. Ctrl-C ends the agents, and the same command goes on from there. With --watch the checkout is a worker, which takes one ready task after another until a signal ends it. It also ends once it has used --max-attempts or --max-usd in all, so raise them for one that is to last.',
+      'It ends with exit code 0 when the task is done or waits for a person. Ctrl-C ends the agents, and the same command goes on from there. With --watch the checkout is a worker, which takes one ready task after another until a signal ends it. It also ends once it has used --max-usd, or a given --max-attempts, in all.',
     access: 'works',
     input: {
       task,
@@ -100,7 +100,7 @@ export const runOperation = ({ onTurn, onNews, onStart }: Front = {}) =>
       max_attempts: {
         type: 'integer',
         min: 1,
-        about: `How many agents the run may start. The default is ${defaults.max_attempts}.`,
+        about: `How many agents the run may start. The default is ${defaults.max_attempts}, for a worker on each task.`,
       },
       max_minutes: {
         type: 'string',
@@ -121,7 +121,10 @@ export const runOperation = ({ onTurn, onNews, onStart }: Front = {}) =>
       if (!isWorker && label?.length) throw invalid('--label chooses the tasks of a worker.', 'Add --watch.');
       const { project } = session;
       const agent = agentNamed(input.agent, project.config);
-      const spending = new Spending(limitsOf(input, project.config, agent));
+      const spending = new Spending(
+        limitsOf(input, project.config, agent),
+        isWorker && (input.max_attempts ?? project.config.settings.run.max_attempts) === undefined,
+      );
       const { OWL_TOKEN, OWL_TASK, OWL_STEP, ...env } = session.env;
       const run: Run = {
         task_id: '',

@@ -3,7 +3,7 @@ import type { Tree } from '../../machine/state.js';
 import { decisionsIn, waitsForPerson } from '../../store/rows.js';
 import { pathOf } from '../engine/artifact-files.js';
 import { describeFailure } from '../engine/failure.js';
-import { catalogueOf, lengthOf } from '../engine/kin.js';
+import { lengthOf } from '../engine/kin.js';
 import { loadRow } from '../engine/load.js';
 import { circumstancesOf } from '../engine/next-card.js';
 import type { Task } from '../engine/task.js';
@@ -55,7 +55,7 @@ export default operation({
   access: 'reads',
   input: page,
   async run(session, input) {
-    const { rows: shown, decisions } = await (await catalogueOf(session)).inbox(lengthOf(input));
+    const { rows: shown, decisions } = await (await session.store.catalogue()).inbox(lengthOf(input));
     const items = [];
     const trees: Trees = new Map();
     for (const row of shown) {

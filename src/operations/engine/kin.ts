@@ -1,5 +1,4 @@
 import type { Catalogue } from '../../store/catalogue.js';
-import { Survey } from '../../store/filesystem/survey.js';
 import { rowOf, type TaskRow } from '../../store/record.js';
 import { byParent, followsChildren } from '../../store/rows.js';
 import type { Listing } from '../../store/store.js';
@@ -14,13 +13,6 @@ export interface Kin extends Listing {
 export async function kinOf(session: Session): Promise<Kin> {
   const { rows, damaged } = await session.store.list();
   return { rows, children: byParent(rows), damaged };
-}
-
-/** A store without a catalogue of its own is listed whole. */
-export async function catalogueOf({ store }: Session): Promise<Catalogue> {
-  if ('catalogue' in store) return store.catalogue as Catalogue;
-  const { rows, damaged } = await store.list();
-  return new Survey(rows, damaged);
 }
 
 /** How many rows a page holds, or undefined for all. */

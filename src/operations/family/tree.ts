@@ -1,7 +1,7 @@
 import type { TaskRow, TaskSummary } from '../../store/record.js';
 import { byParent, inWorkOrder } from '../../store/rows.js';
 import { resolveId } from '../engine/current.js';
-import { catalogueOf, lengthOf, upToDate } from '../engine/kin.js';
+import { lengthOf, upToDate } from '../engine/kin.js';
 import { page, pageOf } from '../fields.js';
 import { operation } from '../operation.js';
 import { damageIn, withoutFlags } from '../tasks/list.js';
@@ -23,7 +23,7 @@ export default operation({
   async run(session, input) {
     const id = input.task && (await resolveId(session, input.task));
     if (id) await session.store.load(id);
-    const catalogue = await catalogueOf(session);
+    const catalogue = await session.store.catalogue();
     const named = id ? [await catalogue.rowOf(id)].filter((row) => row !== undefined) : undefined;
     const tops = named
       ? { rows: pageOf(named, input), total: named.length }

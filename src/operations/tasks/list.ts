@@ -5,7 +5,7 @@ import { blockersIn, isIn, orderOf } from '../../store/rows.js';
 import { availableTasks } from '../engine/choice.js';
 import { cleanLabels } from '../engine/creation.js';
 import { currentId, resolveId } from '../engine/current.js';
-import { allUpToDate, catalogueOf, lengthOf } from '../engine/kin.js';
+import { allUpToDate, lengthOf } from '../engine/kin.js';
 import { page, pageOf } from '../fields.js';
 import { operation } from '../operation.js';
 import type { Session } from '../session.js';
@@ -64,7 +64,7 @@ export default operation({
     ...page,
   },
   async run(session, input) {
-    const catalogue = await catalogueOf(session);
+    const catalogue = await session.store.catalogue();
     const { archived, status, workflow, priority } = input;
     const selection = {
       archived,

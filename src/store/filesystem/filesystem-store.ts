@@ -150,13 +150,13 @@ export class FilesystemStore implements TaskStore {
     return { rows: this.listed.rows, damaged: this.listed.damaged };
   }
 
-  private async survey(): Promise<Survey> {
+  async catalogue(): Promise<Survey> {
     if (!this.listed) await this.list();
-    return this.listed ?? this.survey();
+    return this.listed ?? this.catalogue();
   }
 
   async children(id: string): ReturnType<TaskStore['children']> {
-    const survey = await this.survey();
+    const survey = await this.catalogue();
     const tasks: StoredTask[] = [];
     const damaged = survey.damaged.flatMap(({ task_id, parent_id }) => (parent_id === id ? [task_id] : []));
     for (const row of survey.childrenOf(id)) {
@@ -172,11 +172,11 @@ export class FilesystemStore implements TaskStore {
 
   async *candidates(labels: string[] = []): AsyncIterable<TaskRow> {
     const claimed = new Set(this.claimed.all().flatMap(({ task_id, is_live }) => (is_live ? [task_id] : [])));
-    yield* (await this.survey()).candidates(labels, claimed);
+    yield* (await this.catalogue()).candidates(labels, claimed);
   }
 
   async census(): ReturnType<TaskStore['census']> {
-    const open = (await this.survey()).rows.filter(({ status }) => status === 'open');
+    const open = (await this.catalogue()).rows.filter(({ status }) => status === 'open');
     return { anyOpen: open.length > 0, waiting: open.filter(needsPerson).length };
   }
 
@@ -188,7 +188,7 @@ export class FilesystemStore implements TaskStore {
   }
 
   async openWith(subfolder: string): Promise<string[]> {
-    const open = (await this.survey()).rows.filter(({ status }) => status === 'open');
+    const open = (await this.catalogue()).rows.filter(({ status }) => status === 'open');
     return open.flatMap(({ id }) => (existsSync(join(this.place(id).folder, subfolder)) ? [id] : []));
   }
 

@@ -34,7 +34,7 @@ export class Database {
     refuseNewer(state?.version ?? 0);
     if (state?.moved && !this.evenIfMoved)
       throw new OwlError('store_moved', "This project's tasks were moved out of the database, into files.", {
-        fix: 'Get them, and the config that says so, with: git pull',
+        fix: 'Get them with git pull. If the move was cut short, run it again where it began: owl store move --to filesystem',
       });
     return isCurrent(state?.version);
   }

@@ -30,7 +30,6 @@ export class PostgresStore implements TaskStore {
   /** The database takes an interrupted change back by itself. */
   readonly recovered = false;
   readonly copies: Copies;
-  readonly catalogue: PostgresCatalogue;
   private readonly pins = new Map<string, Pin>();
   private readonly workflows = new Map<string, Workflow>();
   private checkout: Promise<string> | undefined;
@@ -41,7 +40,6 @@ export class PostgresStore implements TaskStore {
     url: string,
     readonly database = new Database(url, project),
   ) {
-    this.catalogue = new PostgresCatalogue(database);
     this.copies = new Copies(project, database, (record) => this.workflowOf(record));
   }
 
@@ -156,6 +154,10 @@ export class PostgresStore implements TaskStore {
     if (!fresh) return { rows: rowsIn(await this.database.query(`SELECT summary ${EVERY_TASK}`)), damaged: [] };
     const { sound, damaged } = await everyTask(this.database, (found) => rowOf(checkedRecord(found)));
     return { rows: sound, damaged };
+  }
+
+  async catalogue(): Promise<PostgresCatalogue> {
+    return new PostgresCatalogue(this.database);
   }
 
   candidates(labels: string[] = []): AsyncIterable<TaskRow> {

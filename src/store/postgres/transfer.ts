@@ -194,6 +194,7 @@ export class Tables {
 
   /** Until the planner knows of the new rows, everyday queries may read them all. */
   async analyze(): Promise<void> {
-    for (const table of TABLES) await this.database.connection.query(`ANALYZE (SKIP_LOCKED) ${table}`);
+    for (const table of [...TABLES, 'owl_queue'])
+      await this.database.connection.query(`ANALYZE (SKIP_LOCKED) ${table}`);
   }
 }

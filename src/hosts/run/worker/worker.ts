@@ -59,6 +59,7 @@ export class Worker {
     run.stop.signal.throwIfAborted();
     // More commits on top of one that cannot be pushed would be stuck with it.
     if ((this.unpushed = await deliver(run))) return this.rest(this.unpushed, PUSH_MS);
+    run.spending.nextTask();
     run.spending.refuseMore();
     const seen = await this.stamp();
     const coders = await reading(run, openCoders);
