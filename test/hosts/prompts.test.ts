@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import fs from 'fs-extra';
 import { describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
@@ -44,6 +44,30 @@ describe('every command, flag and error code', () => {
       'gate_broken',
     ]);
   });
+});
+
+it('every link in the README, the changelog and the docs leads to a file and a heading, and the README to each page', () => {
+  const read = (path) => fs.readFileSync(join(repositoryRoot, path), 'utf8').replace(/^```[^]*?^```/gm, '');
+  const anchorOf = (heading) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-');
+  const anchorsOf = (path) => [...read(path).matchAll(/^#+ (.*)/gm)].map(([, heading]) => anchorOf(heading));
+  const pages = textsIn('docs', /\.md$/).map(([path]) => path);
+  const links = ['README.md', 'CHANGELOG.md', ...pages].flatMap((page) =>
+    [...read(page).matchAll(/(?:\]\(|src=")(?!https?:)([^)"#]*)#?([^)"]*)/g)].map(([, file, anchor]) => ({
+      page,
+      path: file ? posix.join(posix.dirname(page), file) : page,
+      anchor,
+    })),
+  );
+  const leads = ({ path, anchor }) =>
+    fs.existsSync(join(repositoryRoot, path)) && (!anchor || anchorsOf(path).includes(anchor));
+  expect(links.filter((link) => !leads(link))).toEqual([]);
+  expect(links.filter(({ page }) => page === 'README.md').map(({ path }) => path)).toEqual(
+    expect.arrayContaining(pages),
+  );
 });
 
 it('the skills and the prompts with which an agent drives a feature task fit in 10 KB', async () => {

@@ -17,7 +17,7 @@ test('two workflows are enabled at first, and --all says when to use each of the
 });
 
 test('the page for choosing a workflow has a row for each', () => {
-  const page = fs.readFileSync(join(repositoryRoot, 'docs/library.md'), 'utf8');
+  const page = fs.readFileSync(join(repositoryRoot, 'docs/getting-started.md'), 'utf8');
   expect(shipped.filter((id) => !page.includes(`| \`${id}\` |`))).toEqual([]);
 });
 
