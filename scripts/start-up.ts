@@ -42,7 +42,19 @@ const lazyAjv: Plugin = {
   },
 };
 
+/** markdown-it's table of HTML entities is unpacked as it loads, and only a title with an entity in it needs it. */
+const lazyEntities: Plugin = {
+  name: 'lazy-entities',
+  setup(build) {
+    build.onResolve({ filter: /^entities$/, namespace: 'file' }, ({ path }) => ({ path, namespace: 'lazy-entities' }));
+    const contents = `export const decodeHTMLStrict = (text) => require('entities').decodeHTMLStrict(text);`;
+    const resolveDir = resolve('node_modules/markdown-it');
+    build.onLoad({ filter: /./, namespace: 'lazy-entities' }, () => ({ contents, resolveDir }));
+  },
+};
+
 export const startUpPlugins: Plugin[] = [
+  lazyEntities,
   lazyOclif,
   lazyAjv,
   // Owl gives gray-matter the `yaml` package as its engine, so its own is dead weight.

@@ -4,6 +4,8 @@ const MEGABYTE = 1024 * 1024;
 export const limits = {
   definitionBytes: MEGABYTE,
   artifactBytes: 10 * MEGABYTE,
+  // Parsing takes memory by the line, however short it is.
+  artifactLines: 1024 * 1024,
   // gray-matter takes quadratic time over a run of blank lines.
   frontMatterBytes: 64 * 1024,
   exportBytes: 200 * MEGABYTE,

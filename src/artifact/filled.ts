@@ -1,19 +1,22 @@
 import type { ArtifactTypeDefinition } from '../generated/artifact.js';
-import type { Line, Outline, Section } from './outline.js';
+import type { FrontMatter } from './front-matter.js';
+import { withoutComments } from './markdown.js';
+import { readOutline, type Line, type Outline, type Section } from './outline.js';
 import { findSections, isContent, linesOf, missingSection } from './section.js';
-import { quote, substance } from './text.js';
+import { asItLooks, quote, substance } from './text.js';
 import { sectionRules } from './type.js';
 import { violation, type Level, type Violation } from './violation.js';
 
 /** The required sections are there and say something that the template did not; under the rule, no other is empty. */
 export function* checkSections(
   outline: Outline,
-  template: Outline,
+  template: FrontMatter,
   definition: ArtifactTypeDefinition,
 ): Iterable<Violation> {
   const rules = sectionRules(definition);
   const names = rules.map(({ name }) => name);
   const isEmpty = (section: Section) => !linesOf(outline, section).some(isContent);
+  const isUnwritten = unwrittenBeside(template);
   const reported = new Set<Section>();
 
   for (const { name, level } of rules) {
@@ -23,9 +26,11 @@ export function* checkSections(
       yield missingSection(outline, name, level, names);
       continue;
     }
-    const given = findSections(template, name).flatMap((section) => linesOf(template, section));
-    const wording = wordingOf(given.filter(isContent));
-    if (!sections.every((section) => saysOnly(wording, linesOf(outline, section), isContent))) continue;
+    const given = (blank: Outline) =>
+      findSections(blank, name)
+        .flatMap((section) => linesOf(blank, section))
+        .filter(isContent);
+    if (!sections.every((section) => isUnwritten(linesOf(outline, section).filter(isContent), given))) continue;
     if (level === 'error') reported.add(first);
     yield isEmpty(first)
       ? emptySection(first, name, level)
@@ -43,18 +48,12 @@ export function* checkSections(
   }
 }
 
-interface Written {
-  fields: Record<string, unknown>;
-  outline: Outline;
-}
-
 /** For a type without required sections, which nothing else would keep from passing unwritten. */
-export function* checkWritten({ fields, outline }: Written, template: Written): Iterable<Violation> {
-  const holds = (given: Written['fields'], lines: Line[]) =>
-    JSON.stringify(fields) === JSON.stringify(given) && saysOnly(wordingOf(lines), outline.lines, () => true);
-  if (holds({}, [])) {
+export function* checkWritten({ fields }: FrontMatter, { lines }: Outline, template: FrontMatter): Iterable<Violation> {
+  const holds = (given: FrontMatter['fields']) => JSON.stringify(fields) === JSON.stringify(given);
+  if (holds({}) && lines.every(({ text }) => substance(text) === '')) {
     yield violation('empty_artifact', 1, { description: 'The file says nothing.', fix: 'Write the artifact.' });
-  } else if (holds(template.fields, template.outline.lines)) {
+  } else if (holds(template.fields) && unwrittenBeside(template)(lines, (blank) => blank.lines)) {
     const description = 'The file is as the template had it.';
     yield violation('placeholder_text', 1, { description, fix: "Replace the template's text with your own." });
   }
@@ -65,17 +64,15 @@ function emptySection({ line }: Section, section: string, level: Level): Violati
   return violation('empty_section', line, { level, section, description, fix: 'Write under it, outside comments.' });
 }
 
-function wordingOf(lines: Line[]): string {
-  return lines.map(({ text }) => substance(text)).join('');
-}
-
-/** Whether the lines that count say exactly `wording`, or nothing. It stops at the first difference. */
-function saysOnly(wording: string, lines: Line[], counts: (line: Line) => boolean): boolean {
-  let at = 0;
-  for (const line of lines) {
-    const said = counts(line) ? substance(line.text) : '';
-    if (!wording.startsWith(said, at)) return false;
-    at += said.length;
-  }
-  return at === 0 || at === wording.length;
+/** Tells whether some lines say nothing, or exactly what the `given` lines of the template say. */
+function unwrittenBeside(template: FrontMatter) {
+  const body = asItLooks(template.body);
+  const everything = substance(body) + substance(withoutComments(body, false));
+  const wordingOf = (lines: Line[]) => lines.map(({ text }) => substance(text)).join('');
+  let outline: Outline | undefined;
+  return (lines: Line[], given: (blank: Outline) => Line[]): boolean => {
+    // One line that is nowhere in the template settles it, so the template is rarely parsed.
+    if (lines.some(({ text }) => !everything.includes(substance(text)))) return false;
+    return ['', wordingOf(given((outline ??= readOutline(template))))].includes(wordingOf(lines));
+  };
 }

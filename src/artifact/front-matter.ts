@@ -1,9 +1,9 @@
 import matter from 'gray-matter';
 import { OwlError } from '../errors.js';
+import { limits } from '../limits.js';
 import { parseYaml, type YamlSource } from '../workflow/yaml.js';
 import { asItLooks, quote, withUnixLines } from './text.js';
 import { violation, type Violation } from './violation.js';
-import { limits } from '../limits.js';
 
 export interface FrontMatter {
   fields: Record<string, unknown>;
@@ -18,6 +18,11 @@ export interface FrontMatter {
 
 export function readFrontMatter(file: string): FrontMatter {
   const whole = withUnixLines(file);
+  if (whole.length > limits.artifactLines && countLines(whole.replace(/\n$/, '')) >= limits.artifactLines) {
+    throw new OwlError('limit_exceeded', `The artifact has more than ${limits.artifactLines} lines.`, {
+      fix: 'Keep logs and data in files of their own, and name them in the artifact.',
+    });
+  }
   const text = whole.trimStart();
   const [opening, language = ''] = /^---(?!-)([^\n]*)\n?/.exec(text) ?? [];
   if (opening === undefined) return { fields: {}, body: whole, offset: 0 };
@@ -70,5 +75,5 @@ function parseBlock(block: string, first: number): YamlSource {
 }
 
 function countLines(text: string): number {
-  return text.split('\n').length - 1;
+  return text.split('\n', limits.artifactLines + 1).length - 1;
 }

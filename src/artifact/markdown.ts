@@ -1,6 +1,8 @@
 import MarkdownIt, { type Token } from 'markdown-it';
 
 const markdown = new MarkdownIt({ html: true });
+// A line without ">" ends a quote. Left open, each quote would scan on to the next blank line, in quadratic time.
+markdown.block.ruler.push('end_of_quote', ({ parentType }) => parentType === 'blockquote', { alt: ['blockquote'] });
 
 /**
  * Shows `visit` each block token, and keeps none: ten megabytes of short list items make twelve million of them.
@@ -8,6 +10,10 @@ const markdown = new MarkdownIt({ html: true });
  */
 export function visitBlocks(text: string, visit: (token: Token) => void): void {
   const state = new MarkdownIt.StateBlock(text, markdown, {}, []);
+  // These hold a number for each line, and take half the room this way, outside the heap.
+  for (const key of ['bMarks', 'eMarks', 'tShift', 'sCount', 'bsCount'] as const) {
+    Object.assign(state, { [key]: new Int32Array(state[key]) });
+  }
   const push = state.push.bind(state);
   // A rule fills a token in after pushing it, so it is complete only when the next one comes.
   const flush = () => {
@@ -29,7 +35,7 @@ export function plainTitle(source: string): string {
   const title = source.slice(0, LONGEST_TITLE);
   const tokens = /[*_`~[<&\\]/.test(title) ? markdown.parseInline(title, {})[0]?.children : undefined;
   const text = tokens?.map(({ type, content }) => (type === 'html_inline' ? untagged(content) : content)).join('');
-  return (text ?? title).replace(/\s+/g, ' ').trim();
+  return (text ?? title).replace(/\s{2,}|[^\S ]/g, ' ').trim();
 }
 
 /** Markdown takes the `<T>` of `List<T>`, and a placeholder such as `<child title>`, for tags too. */

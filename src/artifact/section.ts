@@ -1,7 +1,6 @@
 import { nearest } from '../nearest.js';
-import { readFrontMatter } from './front-matter.js';
 import { plainTitle } from './markdown.js';
-import { readOutline, type Line, type Outline, type Section } from './outline.js';
+import type { Line, Outline, Section } from './outline.js';
 import { asItLooks, quote, substance, SYMBOLS, withoutLeadingMarks, withoutNumbering } from './text.js';
 import { violation, type Level, type Violation } from './violation.js';
 
@@ -23,25 +22,20 @@ function keyOf(name: string): string {
   return ((/^\d+ /.test(title) ? unadorned(title) : bareTitle(title)) || title).toLowerCase();
 }
 
-const indexes = new WeakMap<Outline, Map<string, Section[]>>();
-
-function indexOf(outline: Outline): Map<string, Section[]> {
-  let index = indexes.get(outline);
-  if (index) return index;
-  indexes.set(outline, (index = new Map<string, Section[]>()));
-  for (const section of outline.sections) {
-    const key = (unadorned(section.title) || section.title).toLowerCase();
-    const bare = withoutNumbering(key);
-    for (const name of bare === key ? [key] : [key, bare]) {
-      if (!index.get(name)?.push(section)) index.set(name, [section]);
-    }
-  }
-  return index;
+/** What a heading may be called: with its number, and without. */
+function namesOf({ title }: Section): string[] {
+  const name = (unadorned(title) || title).toLowerCase();
+  return [name, withoutNumbering(name)];
 }
 
 /** The sections with this name. Where a part of some other section has it too, only the shallowest count. */
 export function findSections(outline: Outline, name: string): Section[] {
-  const named = indexOf(outline).get(keyOf(name)) ?? [];
+  const key = keyOf(name);
+  // Looking for the words is far cheaper than stripping each title. An apostrophe has two spellings.
+  const [words = ''] = key.split("'");
+  const named = outline.sections.filter(
+    (section) => section.title.toLowerCase().includes(words) && namesOf(section).includes(key),
+  );
   const depth = named.reduce((least, section) => Math.min(least, section.depth), Infinity);
   return named.filter((section) => section.depth === depth);
 }
@@ -64,12 +58,7 @@ export function sourceOf({ source }: Outline, { first, last }: Pick<Section, 'fi
     .trimEnd();
 }
 
-/** The Markdown under a heading, without comments, or undefined if there is no such heading. */
-export function sectionText(text: string, name: string): string | undefined {
-  const outline = readOutline(readFrontMatter(text));
-  const [section] = findSections(outline, name);
-  return section && sourceOf(outline, section);
-}
+const HEADINGS_COMPARED = 1000;
 
 /** Reports a missing section, at the line that was probably meant as its heading. `taken` are other sections' names. */
 export function missingSection(outline: Outline, name: string, level: Level, taken: string[] = []): Violation {
@@ -77,10 +66,11 @@ export function missingSection(outline: Outline, name: string, level: Level, tak
   const report = (line: number, fix: string) =>
     violation('missing_section', line, { level, section: name, description: `No heading is named "${name}".`, fix });
 
-  const index = indexOf(outline);
   const others = new Set(taken.map(keyOf));
-  const names = [...index.keys()].filter((title) => !others.has(title) && title.length < key.length + 40);
-  const [similar] = index.get(nearest(key, names) ?? names.find((title) => title.startsWith(`${key} `)) ?? key) ?? [];
+  const candidates = outline.sections.slice(0, HEADINGS_COMPARED);
+  const names = candidates.flatMap(namesOf).filter((title) => !others.has(title) && title.length < key.length + 40);
+  const meant = nearest(key, names) ?? names.find((title) => title.startsWith(`${key} `)) ?? key;
+  const similar = candidates.find((section) => namesOf(section).includes(meant));
   if (similar) return report(similar.line, `Rename the heading ${quote(similar.title)} to "${name}".`);
 
   const lookalike = outline.source.findIndex(

@@ -36,15 +36,14 @@ export function validateArtifact(
   const { definition } = type;
   const front = readFrontMatter(text);
   const outline = readOutline(front);
-  const blank = readFrontMatter(type.template);
-  const template = { fields: blank.fields, outline: readOutline(blank) };
+  const template = readFrontMatter(type.template);
   const { fields, violations } = checkFields(front, definition, template.fields);
   return {
     violations: collect(
       violations,
       completing && !front.fault ? checkCompletion(front, fields, definition) : [],
-      requiredSections(type).length || front.fault ? [] : checkWritten({ fields: front.fields, outline }, template),
-      checkSections(outline, template.outline, definition),
+      requiredSections(type).length || front.fault ? [] : checkWritten(front, outline, template),
+      checkSections(outline, template, definition),
       checkPatterns(outline, definition),
       checkScenarios(outline, definition),
       checkClauses(outline, definition),

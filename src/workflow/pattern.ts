@@ -1,4 +1,4 @@
-import { createContext, Script } from 'node:vm';
+import { runInThisContext } from 'node:vm';
 import { OwlError } from '../errors.js';
 import { limits } from '../limits.js';
 
@@ -19,19 +19,19 @@ export function compilePattern(pattern: string): RegExp {
   return new RegExp(source, letters.includes('u') || /\\[pP]\{|\\u\{/.test(source) ? `${flags}u` : flags);
 }
 
-let sandbox: { job?: () => unknown } | undefined;
-
 /** Runs work that uses an author's patterns, and refuses it once it has taken too long. */
 export function withinPatternLimit<T>(what: string, job: () => T): T {
-  sandbox ??= createContext({});
-  sandbox.job = job;
+  // Only a script can be given a timeout, and a context of its own would take half a millisecond to make.
+  Reflect.set(globalThis, Symbol.for('owl.job'), job);
   try {
-    return new Script('job()').runInContext(sandbox, { timeout: limits.patternMs }) as T;
+    return runInThisContext("globalThis[Symbol.for('owl.job')]()", { timeout: limits.patternMs }) as T;
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
     throw new OwlError('limit_exceeded', `${what} ran for more than ${limits.patternMs / 1000} s.`, {
       fix: 'Simplify the pattern. A repeat inside a repeat, such as (a+)+, is the usual cause.',
     });
+  } finally {
+    Reflect.deleteProperty(globalThis, Symbol.for('owl.job'));
   }
 }
 

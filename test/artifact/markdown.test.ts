@@ -1,5 +1,4 @@
 import { describe, expect, it } from 'vitest';
-import { sectionText } from '../../src/artifact/section.js';
 import { validateArtifact } from '../../src/artifact/validate.js';
 import { brief, faults, shipped, typeWith } from './fixtures.js';
 
@@ -134,11 +133,6 @@ describe('a required section', () => {
 
   it('is not filled by a namesake inside another section', () => {
     expect(faults('## Goal\n## Parts\n### Goal\nText', guided)).toEqual(['empty_section@1']);
-  });
-
-  it('can be read as text', () => {
-    expect(sectionText('# Goal:\n<!-- a -->\nOne\n\n## Sub\nTwo\n\n# Next', 'goal')).toBe('One\n\n## Sub\nTwo');
-    expect(sectionText(brief, 'Risks')).toBeUndefined();
   });
 });
 
