@@ -1,30 +1,16 @@
-import {
-  type AnyActorRef,
-  type AnyMachineSnapshot,
-  type AnyStateMachine,
-  createActor,
-  createMachine,
-  type Snapshot as ActorSnapshot,
-} from 'xstate';
+import { type AnyActorRef, type AnyMachineSnapshot, createActor, type Snapshot as ActorSnapshot } from 'xstate';
 import { OwlError } from '../errors.js';
 import type { Workflow } from '../workflow/workflow.js';
-import { actions } from './actions.js';
-import { compileWorkflow } from './compile.js';
-import type { MachineDefinition } from './definition.js';
-import { guards } from './guards.js';
 import { explainRefusal, type Objection } from './refusal.js';
+import { Sections } from './sections.js';
 import type { Snapshot, TaskEvent } from './state.js';
 
-const compiled = new WeakMap<Workflow, { definition: MachineDefinition; machine: AnyStateMachine }>();
+const compiled = new WeakMap<Workflow, Sections>();
 
-function compiledOf(workflow: Workflow) {
-  let entry = compiled.get(workflow);
-  if (!entry) {
-    const definition = compileWorkflow(workflow);
-    entry = { definition, machine: createMachine(definition as never, { guards, actions } as never) };
-    compiled.set(workflow, entry);
-  }
-  return entry;
+function compiledOf(workflow: Workflow): Sections {
+  const sections = compiled.get(workflow) ?? new Sections(workflow);
+  compiled.set(workflow, sections);
+  return sections;
 }
 
 /** A task as it is stored, with its children to any depth. A task without a snapshot is new. */
@@ -37,7 +23,7 @@ export interface Family {
 /** XState's persisted form of a family, in which each child is an actor that its parent spawned. */
 function persisted({ snapshot, children }: Family): ActorSnapshot<unknown> | undefined {
   const spawned = [...(children ?? [])].map(
-    ([id, child]) => [id, { src: compiledOf(child.workflow).machine, snapshot: persisted(child) }] as const,
+    ([id, child]) => [id, { src: compiledOf(child.workflow).logic, snapshot: persisted(child) }] as const,
   );
   return snapshot && ({ ...snapshot, children: Object.fromEntries(spawned) } as never);
 }
@@ -72,7 +58,7 @@ export class TaskActor {
 
   static restore(family: Family): TaskActor {
     const byRef = new Map<unknown, TaskActor>();
-    const ref = createActor(compiledOf(family.workflow).machine, {
+    const ref = createActor(compiledOf(family.workflow).logic, {
       snapshot: persisted(family),
       inspect(report) {
         if (report.type === '@xstate.snapshot') byRef.get(report.actorRef)?.note(report.event as TaskEvent);
@@ -106,7 +92,7 @@ export class TaskActor {
   }
 
   objection(event: TaskEvent): Objection | undefined {
-    return this.live().can(event) ? undefined : this.explain(event);
+    return compiledOf(this.workflow).can(this.live(), event) ? undefined : this.explain(event);
   }
 
   /** Sends an event. XState ignores one that it cannot take, so this says why. */
@@ -117,6 +103,6 @@ export class TaskActor {
   }
 
   private explain(event: TaskEvent): Objection {
-    return explainRefusal(this.workflow, compiledOf(this.workflow).definition, this.snapshot, event);
+    return explainRefusal(this.workflow, compiledOf(this.workflow).definitionFor(event), this.snapshot, event);
   }
 }

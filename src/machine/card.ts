@@ -2,8 +2,8 @@ import type { Lack } from '../generated/event.js';
 import { describeGate, summariseGate } from '../workflow/gate.js';
 import { type Step, vouchesForCode, type Workflow } from '../workflow/workflow.js';
 import { pendingGate } from './assessment.js';
-import { sourcesOf } from './compile-step.js';
 import { stopReasons } from './refusal.js';
+import { sourcesOf } from './relations.js';
 import { firstRefusal } from './rules.js';
 import { awaitsPromotion, recordOf, type Snapshot, type StepStatus } from './state.js';
 

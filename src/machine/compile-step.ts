@@ -1,39 +1,10 @@
-import { type Step, vouchesForCode, type Workflow, worksOnCode } from '../workflow/workflow.js';
-import type { ArtifactGate } from './assessment.js';
+import { type Step, vouchesForCode, type Workflow } from '../workflow/workflow.js';
 import type { ActionCall } from './actions.js';
-import type { Frame, StateDefinition, Transition } from './definition.js';
-import type { Reset } from './repair-updates.js';
+import { restingStates } from './compile-states.js';
+import { type Frame, only, type StateDefinition, type Transition } from './definition.js';
+import { laterGates, outputsOf, resetOf, sourcesOf } from './relations.js';
 import type { RuleCall } from './rules.js';
 import type { StepStatus } from './state.js';
-
-export function resetOf(steps: string[], workflow: Workflow): Reset {
-  const all = steps.flatMap((id) => workflow.steps.get(id) ?? []);
-  const coders = new Set(all.filter(worksOnCode).map(({ id }) => id));
-  const heirs = all.filter(({ scope, ancestors }) => scope && !ancestors.some((id) => coders.has(id)));
-  return { steps, unarchives: all.some(({ action }) => action === 'archive'), heirs: heirs.map(({ id }) => id) };
-}
-
-/** The gates with which later steps ask about this step's artifacts. */
-export function laterGates({ creates, descendants }: Step, workflow: Workflow): ArtifactGate[] {
-  return (creates.length ? descendants : []).flatMap((id) => {
-    const later = workflow.steps.get(id);
-    return (later?.gates ?? [])
-      .filter((gate) => gate.kind === 'artifact')
-      .filter(({ artifact }) => creates.includes(artifact) && !later?.creates.includes(artifact));
-  });
-}
-
-/** For each artifact that a step builds on and does not write itself, the earlier steps that create it. */
-export function sourcesOf(step: Step, workflow: Workflow): Record<string, string[]> {
-  const sources: Record<string, string[]> = {};
-  for (const id of step.ancestors) {
-    for (const key of workflow.steps.get(id)?.creates ?? [])
-      if (!step.creates.includes(key)) (sources[key] ??= []).push(id);
-  }
-  return sources;
-}
-
-const only = <T>(condition: unknown, ...items: T[]): T[] => (condition ? items : []);
 
 /**
  * One step's region. Every result lands in the passing state `deciding`, whose transitions are the only way to
@@ -45,18 +16,11 @@ export function compileStep(definition: Step, workflow: Workflow, frame: Frame):
   const of = { step };
   const gated = { step, gates };
   const limits = { step, max_attempts: definition.max_attempts, no_progress: definition.no_progress, budget };
-  const prerequisites = { ancestors, children: definition.requires_children };
-  const creators = workflow.artifacts.get(when?.artifact ?? '')?.creators.filter((id) => ancestors.includes(id)) ?? [];
-  const condition = { ...prerequisites, when: when ?? {}, creators };
   const onward = resetOf([step, ...descendants], workflow);
   const repaired = goto === step ? descendants : [goto, ...(workflow.steps.get(goto)?.descendants ?? [])];
   const route: ActionCall = { type: 'route', params: { step, goto, later: resetOf(repaired, workflow) } };
-  const outputs = Object.fromEntries(
-    definition.creates.map((key) => [key, workflow.artifacts.get(key)?.creators ?? []]),
-  );
   const later = laterGates(definition, workflow);
-  const hasJudge = gates.some(({ kind }) => kind === 'judge');
-  const hasPerson = hasJudge || gates.some(({ kind }) => kind === 'approve');
+  const resting = restingStates(definition, workflow);
 
   const live: RuleCall[] = [{ type: 'notClosed' }, { type: 'notAbandoned' }];
   const inTurn: RuleCall[] = [...live, { type: 'requiresMet', params: { step, ancestors } }, { type: 'notWaiting' }];
@@ -111,7 +75,7 @@ export function compileStep(definition: Step, workflow: Workflow, frame: Frame):
     ...(definition.optional && {
       'step.skipped': command('skipped', [...inTurn, noDrift, { type: 'notStrayed', params: of }], {
         type: 'skip',
-        params: { step, outputs },
+        params: { step, outputs: outputsOf(definition, workflow) },
       }),
     }),
   };
@@ -133,86 +97,31 @@ export function compileStep(definition: Step, workflow: Workflow, frame: Frame):
     }),
   };
 
-  const reset: Transition = { guard: { type: 'wasReset', params: of }, target: 'pending' };
-  const skipIfFalse = only<Transition>(when, {
-    guard: { type: 'conditionFalse', params: condition },
-    target: 'skipped',
-    actions: [{ type: 'skipByCondition', params: { step, outputs } }],
-  });
-  const stopIfSpent = only<Transition>(workflow.definition.budget, {
-    guard: { type: 'budgetSpent', params: budget },
-    target: 'stopped',
-    actions: [{ type: 'stopForBudget', params: of }],
-  });
-
-  const states: Partial<Record<StepStatus, StateDefinition>> = {
-    pending: {
-      always: [...skipIfFalse, { guard: { type: 'unblocked', params: prerequisites }, target: 'ready' }],
-      on: imported,
+  const commands: Record<StepStatus, StateDefinition['on']> = {
+    pending: imported,
+    ready: { ...atWork, ...imported, 'step.started': command('running', startable, { type: 'start', params: of }) },
+    running: { ...atWork, 'step.started': command(undefined, startable, { type: 'start', params: of }) },
+    judging: {
+      ...handedIn,
+      'step.failed': giveUp,
+      'step.judged': command('deciding', decided, { type: 'judge', params: limits }),
     },
-    ready: {
-      always: [
-        reset,
-        { guard: { type: 'blocked', params: prerequisites }, target: 'pending' },
-        ...skipIfFalse,
-        ...stopIfSpent,
-      ],
-      on: { ...atWork, ...imported, 'step.started': command('running', startable, { type: 'start', params: of }) },
+    awaiting_approval: {
+      ...handedIn,
+      'step.approved': command('deciding', decided, { type: 'approve', params: gated }),
+      'step.rejected': command('deciding', live, { type: 'reject', params: of }),
     },
-    running: {
-      always: [reset, ...stopIfSpent],
-      on: { ...atWork, 'step.started': command(undefined, startable, { type: 'start', params: of }) },
+    acting: {
+      ...handedIn,
+      'step.failed': giveUp,
+      'step.acted': command('done', unchanged, { type: 'act', params: { step, archives: action === 'archive' } }),
     },
-    ...(hasJudge && {
-      judging: {
-        always: [reset],
-        on: {
-          ...handedIn,
-          'step.failed': giveUp,
-          'step.judged': command('deciding', decided, { type: 'judge', params: limits }),
-        },
-      },
-    }),
-    ...(hasPerson && {
-      awaiting_approval: {
-        always: [reset],
-        on: {
-          ...handedIn,
-          'step.approved': command('deciding', decided, { type: 'approve', params: gated }),
-          'step.rejected': command('deciding', live, { type: 'reject', params: of }),
-        },
-      },
-    }),
-    ...(action && {
-      acting: {
-        always: [reset],
-        on: {
-          ...handedIn,
-          'step.failed': giveUp,
-          'step.acted': command('done', unchanged, { type: 'act', params: { step, archives: action === 'archive' } }),
-        },
-      },
-    }),
-    done: { always: [reset], on: { 'step.accepted': accept, 'step.reopened': reopen } },
-    ...((definition.optional || when) && {
-      skipped: {
-        always: [
-          reset,
-          ...only<Transition>(when, {
-            guard: { type: 'conditionNowTrue', params: { ...condition, step } },
-            target: 'pending',
-            actions: [{ type: 'resetSteps', params: onward }],
-          }),
-        ],
-        on: { 'step.reopened': reopen, ...(when && importedDone) },
-      },
-    }),
+    done: { 'step.accepted': accept, 'step.reopened': reopen },
+    skipped: { 'step.reopened': reopen, ...(when && importedDone) },
     stopped: {
-      on: {
-        'step.retried': command('pending', live, { type: 'retry', params: limits }, route),
-        'step.waived': waive('pending'),
-        'step.accepted': handIn,
-      },
+      'step.retried': command('pending', live, { type: 'retry', params: limits }, route),
+      'step.waived': waive('pending'),
+      'step.accepted': handIn,
     },
   };
   const deciding: Transition[] = [
@@ -223,13 +132,20 @@ export function compileStep(definition: Step, workflow: Workflow, frame: Frame):
       actions: [route, ...frame.after],
     }),
     { guard: { type: 'failed', params: of }, target: 'pending', actions: [route, ...frame.after] },
-    ...only<Transition>(hasJudge, { guard: { type: 'needsJudge', params: gated }, target: 'judging' }),
-    ...only<Transition>(hasPerson, { guard: { type: 'needsPerson', params: gated }, target: 'awaiting_approval' }),
+    ...only<Transition>(resting.has('judging'), { guard: { type: 'needsJudge', params: gated }, target: 'judging' }),
+    ...only<Transition>(resting.has('awaiting_approval'), {
+      guard: { type: 'needsPerson', params: gated },
+      target: 'awaiting_approval',
+    }),
     { target: action ? 'acting' : 'done' },
   ];
-  const entered = Object.entries(states).map(([status, state]): [string, StateDefinition] => [
+  const entered = [...resting].map(([status, always]): [string, StateDefinition] => [
     status,
-    { entry: [{ type: 'enter', params: { step, status: status as StepStatus } }], ...state },
+    {
+      entry: [{ type: 'enter', params: { step, status } }],
+      ...(always.length > 0 && { always }),
+      on: commands[status],
+    },
   ]);
   return {
     description: definition.title,

@@ -1,11 +1,17 @@
-import { type Workflow, worksOnCode } from '../workflow/workflow.js';
+import { type Step, type Workflow, worksOnCode } from '../workflow/workflow.js';
 import type { ActionCall } from './actions.js';
-import { compileStep, resetOf } from './compile-step.js';
+import { compileStep } from './compile-step.js';
 import type { Frame, MachineDefinition, StateDefinition, Transition } from './definition.js';
+import { resetOf } from './relations.js';
 import type { RuleCall } from './rules.js';
 
 /** Turns a workflow into an XState definition: one region for the task, and one for each step. */
 export function compileWorkflow(workflow: Workflow): MachineDefinition {
+  return compileRegions(workflow, [...workflow.steps.values()]);
+}
+
+/** The definition with the regions of these steps only. Its context is still that of the whole task. */
+export function compileRegions(workflow: Workflow, regions: Step[]): MachineDefinition {
   const steps = [...workflow.steps.values()];
   const observe: ActionCall = { type: 'observe', params: { coders: steps.filter(worksOnCode).map(({ id }) => id) } };
   const lead: ActionCall[] = workflow.kind === 'composite_task' ? [{ type: 'leadChildren' }] : [];
@@ -24,7 +30,7 @@ export function compileWorkflow(workflow: Workflow): MachineDefinition {
       task: compileTask(workflow, frame),
       steps: {
         type: 'parallel',
-        states: Object.fromEntries(steps.map((step) => [step.id, compileStep(step, workflow, frame)])),
+        states: Object.fromEntries(regions.map((step) => [step.id, compileStep(step, workflow, frame)])),
       },
     },
   };

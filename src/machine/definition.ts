@@ -37,3 +37,6 @@ export interface Frame {
   before: ActionCall[];
   after: ActionCall[];
 }
+
+/** The items, if the condition holds. */
+export const only = <T>(condition: unknown, ...items: T[]): T[] => (condition ? items : []);

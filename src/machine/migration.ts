@@ -37,7 +37,6 @@ function carryStep(
   const carried: StepRecord = {
     ...record,
     variant: step.variants.includes(record.variant ?? '') ? record.variant : undefined,
-    alongside: record.alongside?.flatMap((id) => rename(id) ?? []),
     failure: failure(record.failure),
     repair: failure(record.repair),
   };

@@ -73,8 +73,8 @@ export function reject({ context, event }: Moment<EventOf<'step.rejected'>>, { s
 export function reset(context: Context, { steps, unarchives }: Reset): Context {
   const records = { ...context.steps };
   for (const id of steps) {
-    const { variant, attempts, streak, failure, stop, work, stale } = recordOf(context, id);
-    records[id] = { variant, attempts, streak, failure, stop, stale: work?.artifacts ?? stale };
+    const { variant, attempts, streak, failure, stop, hand_in, work, stale } = recordOf(context, id);
+    records[id] = { variant, attempts, streak, failure, stop, hand_in, stale: work?.artifacts ?? stale };
   }
   return { ...context, steps: records, archived_at: unarchives ? undefined : context.archived_at };
 }

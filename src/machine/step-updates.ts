@@ -96,15 +96,19 @@ export function submit(
     const gate = gates[Number(position)];
     if (gate?.kind === 'command' && gate.check && ending !== 'not_started') checks[gate.check] ??= argv;
   }
-  const steps = Object.entries(context.steps).map(([id, other]) => {
-    const overlaps = id !== step && other.baseline && !other.settled && !other.alongside?.includes(step);
-    return [id, overlaps ? { ...other, alongside: [...(other.alongside ?? []), step] } : other] as const;
-  });
+  const hand_ins = (context.hand_ins ?? 0) + 1;
+  const steps = { ...context.steps };
+  for (const id in steps) {
+    const other = recordOf(context, id);
+    if (id !== step && other.baseline && !other.settled && !other.alongside)
+      steps[id] = { ...other, alongside: hand_ins };
+  }
   const next = withRecord(
-    { ...context, checks, artifacts: { ...context.artifacts, ...event.artifacts }, steps: Object.fromEntries(steps) },
+    { ...context, checks, artifacts: { ...context.artifacts, ...event.artifacts }, hand_ins, steps },
     step,
     {
       begun: true,
+      hand_in: hand_ins,
       baseline: record.baseline ?? found.tree,
       work: workOf(event, event.tree),
       commit: event.commit,

@@ -73,7 +73,11 @@ export function modelOf(workflow: Workflow, domains: Domains) {
     for (const move of moves(context)) if (allowed.push(move) > reserve / costOf(workflow.steps.size, 0)) break;
     return allowed;
   };
-  const serializeState = ({ context }: { context: Snapshot | undefined }) => (context ? keyOf(context) : 'new');
+  const keys = new WeakMap<Snapshot, string>();
+  const serializeState = ({ context }: { context: Snapshot | undefined }) => {
+    if (context && !keys.has(context)) keys.set(context, keyOf(context));
+    return (context && keys.get(context)) ?? 'new';
+  };
   return { logic, options: { events, serializeState }, cutShort, untried };
 }
 

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { describeRules } from '../../artifact/type.js';
-import { sourcesOf } from '../../machine/compile-step.js';
+import { sourcesOf } from '../../machine/relations.js';
 import { inside } from '../../project/containment.js';
 import { readOverlays } from '../../project/overlays.js';
 import { readPrompt } from '../../project/prompts.js';

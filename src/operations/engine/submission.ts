@@ -2,6 +2,7 @@ import { OwlError } from '../../errors.js';
 import type { CommitRequest } from '../../generated/event.js';
 import type { Failure } from '../../generated/task.js';
 import { assess } from '../../machine/assessment.js';
+import { sourcesOf } from '../../machine/relations.js';
 import type { Submission } from '../../machine/state.js';
 import type { Step } from '../../workflow/workflow.js';
 import { artifactInvalid, checkArtifact, type CheckedArtifact } from './artifact-checks.js';
@@ -15,7 +16,6 @@ import { baselineOf, outsideScope } from './scope.js';
 import type { Task } from './task.js';
 import { waitingOn } from './waiting.js';
 import { workdirOf, workingTreeAt } from './workspace.js';
-import { sourcesOf } from '../../machine/compile-step.js';
 
 export type Draft = Omit<Submission, 'at' | 'by' | 'via'> & { checks?: Record<string, string[]> };
 

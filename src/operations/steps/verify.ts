@@ -1,5 +1,5 @@
 import { assess } from '../../machine/assessment.js';
-import { laterGates } from '../../machine/compile-step.js';
+import { laterGates } from '../../machine/relations.js';
 import { firstRefusal } from '../../machine/rules.js';
 import { summariseGate } from '../../workflow/gate.js';
 import { artifactInvalid } from '../engine/artifact-checks.js';
