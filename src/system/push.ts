@@ -39,37 +39,53 @@ export async function pushBranch(folder: string, branch: string, commit?: string
   return status === 0 ? { pushed: true, remote } : failure(said);
 }
 
-/**
- * Pushes a branch, and where others have pushed first, a merge of it with their commits. The merge is made in git's
- * objects alone, so the checkout and the commit that was checked stay as they are, and a fast-forward catches up later.
- */
-export async function pushOrMerge(folder: string, branch: string): Promise<PushResult> {
-  const ours = `refs/heads/${branch}`;
-  const isIn = async (commit: string) =>
-    (await askGit(folder, ['merge-base', '--is-ancestor', ours, commit])) !== undefined;
-  const { remote } = await destinationOf(folder, branch);
-  if (remote && (await isIn(`refs/remotes/${remote}/${branch}`))) return { pushed: true, remote };
-  let result = await pushBranch(folder, branch);
-  for (let race = 0, last; remote && !result.pushed && race < RACES; race++) {
-    if ((await askGit(folder, ['fetch', '--quiet', '--', remote, ours], unprompted())) === undefined) break;
-    const theirs = await git(folder, ['rev-parse', 'FETCH_HEAD']);
-    if (await isIn(theirs)) return { pushed: true, remote };
-    // Nobody else has pushed, so the refusal has another cause.
-    if (theirs === last || (await askGit(folder, ['merge-base', theirs, ours])) === theirs) break;
-    last = theirs;
-    const merged = await tryGit(folder, ['merge-tree', '--write-tree', '--name-only', '--no-messages', theirs, ours]);
-    const [tree = '', ...conflicts] = merged.stdout.trim().split('\n');
-    if (merged.status !== 0) {
-      const why = conflicts.length > 0 ? `in ${conflicts.join(', ')}` : `(${merged.said.split('\n')[0] ?? ''})`;
-      return failure(`it conflicts with ${remote}/${branch} ${why}. Merge them here with \`git pull\`.`);
-    }
-    const signs = (await askGit(folder, ['config', '--type=bool', 'commit.gpgSign'])) === 'true';
-    const message = `Merge "${await git(folder, ['log', '-1', '--no-show-signature', '--format=%s', ours, '--'])}"`;
-    const made = await tryGit(folder, ['commit-tree', ...(signs ? ['-S'] : []), '-p', theirs, '-p', ours, tree], {
-      input: `${message}\n`,
-    });
-    if (made.status !== 0) return failure(made.said);
-    result = await pushBranch(folder, branch, made.stdout.trim());
+const contains = async (folder: string, commit: string, ancestor: string) =>
+  (await askGit(folder, ['merge-base', '--is-ancestor', ancestor, commit])) !== undefined;
+
+/** Merges in git's objects alone, so the checkout stays as it is, and a fast-forward catches up later. */
+async function mergeOf(folder: string, ours: string, theirs: string, name: string): Promise<string | PushResult> {
+  const merged = await tryGit(folder, ['merge-tree', '--write-tree', '--name-only', '--no-messages', theirs, ours]);
+  const [tree = '', ...conflicts] = merged.stdout.trim().split('\n');
+  if (merged.status !== 0) {
+    const why = conflicts.length > 0 ? `in ${conflicts.join(', ')}` : `(${merged.said.split('\n')[0] ?? ''})`;
+    return failure(`it conflicts with ${name} ${why}. Merge them here with \`git pull\`.`);
   }
-  return result;
+  const signs = (await askGit(folder, ['config', '--type=bool', 'commit.gpgSign'])) === 'true';
+  const message = `Merge "${await git(folder, ['log', '-1', '--no-show-signature', '--format=%s', ours, '--'])}"`;
+  const made = await tryGit(folder, ['commit-tree', ...(signs ? ['-S'] : []), '-p', theirs, '-p', ours, tree], {
+    input: `${message}\n`,
+  });
+  return made.status === 0 ? made.stdout.trim() : failure(made.said);
+}
+
+/**
+ * Pushes a branch, and where others have pushed first, a merge of it with their commits. Nothing is pushed that `faultIn`
+ * has not seen: a person may have merged by hand since the last try.
+ */
+export async function pushOrMerge(
+  folder: string,
+  branch: string,
+  faultIn: (commit: string, upstream: string) => Promise<string | undefined>,
+): Promise<PushResult> {
+  const { remote } = await destinationOf(folder, branch);
+  const ref = `refs/heads/${branch}`;
+  const ours = await askGit(folder, ['rev-parse', '--verify', '--quiet', ref]);
+  if (!remote || !ours) return pushBranch(folder, branch);
+  const upstream = `${remote}/${branch}`;
+  if (await contains(folder, `refs/remotes/${upstream}`, ours)) return { pushed: true, remote };
+  for (let race = 1, last: { theirs?: string; refusal: PushResult } | undefined; ; race++) {
+    const isFetched = (await askGit(folder, ['fetch', '--quiet', '--', remote, ref], unprompted())) !== undefined;
+    const theirs = isFetched ? await git(folder, ['rev-parse', 'FETCH_HEAD']) : undefined;
+    if (theirs && (await contains(folder, theirs, ours))) return { pushed: true, remote };
+    // Where nobody else has pushed, the refusal has another cause.
+    if (last && (theirs === last.theirs || race > RACES)) return last.refusal;
+    const commit =
+      !theirs || (await contains(folder, ours, theirs)) ? ours : await mergeOf(folder, ours, theirs, upstream);
+    if (typeof commit !== 'string') return commit;
+    const fault = await faultIn(commit, upstream);
+    if (fault) return failure(fault);
+    const result = await pushBranch(folder, branch, commit);
+    if (result.pushed) return result;
+    last = { theirs, refusal: result };
+  }
 }

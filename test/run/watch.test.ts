@@ -90,17 +90,19 @@ describe('a worker', () => {
   });
 
   test('claims the children of a parent one by one, and then finishes the parent', async () => {
-    const p = await withAgent(waitsForGo);
+    const p = await withAgent(({ step, notes }) => {
+      const timer = setInterval(() => (step === 'split' || notes('go').length) && clearInterval(timer), 20);
+    });
     const parent = await p.task([{ id: 'split' }, { id: 'gather', requires_children: true }], {
       kind: 'composite_task',
     });
     const workflow = await p.workflow([{ id: 'a' }], { id: 'part' });
     for (const title of ['One', 'Two']) await p.api.createChild({ parent, title, workflow });
-    await p.api.completeStep({ task: parent, step: 'split' });
     const worker = startWorker(p);
-    await until(() => p.calls().length);
+    await until(() => p.calls().length > 1);
+    expect(worker.log).toContain(`${parent} waits. Its open children (2) come first.`);
     const { task_id, token } = await p.api.claimTask({ next: true });
-    expect([parent, p.calls()[0].env.OWL_TASK]).not.toContain(task_id);
+    expect([parent, p.calls()[1].env.OWL_TASK]).not.toContain(task_id);
     p.tell('go');
     await worker.says('No task has work');
     p.ok('task', 'release', '--token', token);
@@ -177,6 +179,51 @@ describe('a worker', () => {
     await startWorker(p, { args: ['--label', 'none'] }).says('has work for it');
     other.git('pull', '--quiet', '--ff-only');
     expect(other.read('README.md')).toBe('Ours\n');
+  });
+
+  test("gets out a commit that a person's approval made, and could not push", async () => {
+    const p = await withAgent(({ write, step }) => step === 'build' && write('README.md', 'Ours\n'));
+    const task = await p.task([DELIVERY[0], { ...DELIVERY[1], gates: [{ approve: 'Fine?' }] }]);
+    const other = p.clone();
+    await startWorker(p).says('which has to go on first');
+    other.write('theirs.txt', 'Theirs\n');
+    other.commitAll();
+    other.git('push', '--quiet');
+    await p.start('approve', task, 'commit');
+    await until(() => (other.git('pull', '--quiet', '--ff-only'), other.read('README.md') === 'Ours\n'));
+    expect(other.git('log', '-1', '--format=%s')).toMatch(/^Merge /);
+  });
+
+  test('pushes no merge that fails the checks of its task, not even one that a person has made', async () => {
+    const p = await withAgent(({ write, notes }) => {
+      const timer = setInterval(() => notes('go').length && (clearInterval(timer), write('ours.txt', 'Ours\n')), 20);
+    });
+    const gates = [{ run: ['sh', '-c', '! { test -f ours.txt && test -f theirs.txt; }'] }];
+    const task = await p.task([{ id: 'build', gates }, DELIVERY[1]]);
+    const other = p.clone();
+    const worker = startWorker(p);
+    await until(() => p.calls().length);
+    other.write('theirs.txt', 'Theirs\n');
+    other.commitAll();
+    other.git('push', '--quiet');
+    p.tell('go');
+    const complaint = `The commit of ${task} is not pushed: Merged with origin/main,`;
+    await worker.says(complaint);
+    await worker.stop();
+
+    const restarted = async (words) => {
+      const again = startWorker(p, { args: ['--label', 'none'] });
+      await again.says(words);
+      await again.stop();
+      other.git('pull', '--quiet', '--ff-only');
+      return other.exists('ours.txt');
+    };
+    p.git('pull', '--quiet', '--no-rebase', '--no-edit');
+    expect(await restarted(complaint)).toBe(false);
+    p.git('rm', '--quiet', 'theirs.txt');
+    p.commitAll();
+    expect(await restarted('has work for it')).toBe(true);
+    expect(p.git('worktree', 'list').split('\n')).toHaveLength(1);
   });
 
   test.each([{ watch: true, task: 'TASK-1' }, { watch: true, parallel: 2 }, { label: ['ours'] }])(

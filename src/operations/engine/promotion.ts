@@ -1,17 +1,14 @@
 import { join } from 'node:path';
 import { OwlError } from '../../errors.js';
 import type { Slice } from '../../generated/event.js';
-import { commandFault } from '../../machine/assessment.js';
-import { ensurePrivateFolder, WORKTREES } from '../../project/project.js';
 import { withLock } from '../../store/filesystem/lock.js';
 import { askGit, git, splitZ, tryGit } from '../../system/git.js';
 import type { WorkingTree } from '../../system/working-tree.js';
-import type { CommandGate } from '../../workflow/gate.js';
 import { vouchesForCode, worksOnCode } from '../../workflow/workflow.js';
-import { argvOf, outputOf, runGate } from './checks.js';
+import { inCandidate, repeatChecks } from './candidate.js';
 import { ownPaths } from './scope.js';
 import type { Task } from './task.js';
-import { projectIn, worktreePath } from './workspace.js';
+import { worktreePath } from './workspace.js';
 
 export interface Tips {
   slice: string;
@@ -62,21 +59,6 @@ export async function checkApproval(task: Task, tree: WorkingTree, tips: Tips): 
   });
 }
 
-/** Each distinct command that the slice's steps had to pass, or else the project's test check. */
-function gatesToRepeat(task: Task): CommandGate[] {
-  const declared = [...task.workflow.steps.values()].flatMap((step) =>
-    step.gates.flatMap((gate, position) =>
-      gate.kind === 'command' && gate.expect === 'pass'
-        ? [{ gate, evidence: task.recordOf(step).evidence?.[position] }]
-        : [],
-    ),
-  );
-  const passed = declared.filter(({ evidence }) => evidence?.argv).map(({ gate }) => gate);
-  const fallback: CommandGate = { kind: 'command', check: 'test', expect: 'pass', timeout: 900 };
-  const gates = declared.length === 0 && argvOf(task, fallback) ? [fallback] : passed;
-  return [...new Map(gates.map((gate) => [JSON.stringify(argvOf(task, gate)), gate])).values()];
-}
-
 interface Proof {
   commit: string;
   checks: string[][];
@@ -85,18 +67,7 @@ interface Proof {
 /** Merges in a worktree that nobody uses, and runs the checks there. Returns the commit that passed. */
 export function proveCandidate(task: Task, slice: Slice, tips: Tips): Promise<Proof> {
   const { project } = task.session;
-  ensurePrivateFolder(join(project.root, WORKTREES));
-  const lock = join(ensurePrivateFolder(project.roles.local_state), `promote-${task.id}.lock`);
-  return withLock(lock, () => proveIn(worktreePath(project, `candidate-${task.id}`), task, slice, tips));
-}
-
-async function proveIn(candidate: string, task: Task, slice: Slice, tips: Tips): Promise<Proof> {
-  const { project } = task.session;
-  const discard = () => tryGit(project.root, ['worktree', 'remove', '--force', '--force', candidate]);
-  // A promotion that was killed leaves its candidate behind.
-  await discard();
-  await git(project.root, ['worktree', 'add', '--quiet', '--detach', candidate, tips.onto]);
-  try {
+  return inCandidate(task, tips.onto, async (candidate) => {
     const merge = await tryGit(candidate, [
       'merge',
       '--ff',
@@ -118,29 +89,9 @@ async function proveIn(candidate: string, task: Task, slice: Slice, tips: Tips):
       });
     }
     const commit = await git(candidate, ['rev-parse', 'HEAD']);
-    const checks: string[][] = [];
-    for (const gate of gatesToRepeat(task)) {
-      const argv = argvOf(task, gate) ?? [];
-      const run = await runGate(task, {
-        argv,
-        timeout: gate.timeout,
-        cwd: projectIn(project, candidate),
-        name: `promote.${checks.push(argv)}`,
-      });
-      const fault = commandFault(gate, run);
-      const fix = `Reopen the slice's step that writes the code, merge ${slice.onto} into it, and mend the cause.`;
-      if (fault)
-        throw task.error({
-          code: 'gate_failed',
-          message: `Merged with ${slice.onto}, ${fault}`,
-          fix,
-          details: { argv, exit_code: run.exit_code, ...outputOf(task, run.log) },
-        });
-    }
-    return { commit, checks };
-  } finally {
-    await discard();
-  }
+    const fix = `Reopen the slice's step that writes the code, merge ${slice.onto} into it, and mend the cause.`;
+    return { commit, checks: await repeatChecks(task, candidate, { merged: slice.onto, fix }) };
+  });
 }
 
 /** Moves the parent's branch to the candidate, unless either branch has moved. Git refuses to overwrite uncommitted work. */

@@ -1,13 +1,10 @@
-// The worker's checkout: whose code lies in it, and how code gets in and out.
-import { rmSync } from 'node:fs';
+// The worker's checkout: whose code lies in it, and how code gets in.
 import { join } from 'node:path';
 import { OwlError } from '../../../errors.js';
-import { stepWithAction } from '../../../operations/engine/action.js';
 import { pathsWorkedOn } from '../../../operations/engine/attribution.js';
 import { loadTask, unlessBroken } from '../../../operations/engine/load.js';
 import { workdirOf, workingTreeAt } from '../../../operations/engine/workspace.js';
 import type { Session } from '../../../operations/session.js';
-import { readText, replaceFile } from '../../../project/files.js';
 import type { Project } from '../../../project/project.js';
 import { findRepository } from '../../../project/repository.js';
 import { withLock } from '../../../store/filesystem/lock.js';
@@ -15,8 +12,7 @@ import type { TaskRow } from '../../../store/record.js';
 import { uncommittedPaths } from '../../../system/commit.js';
 import { askGit, tryGit } from '../../../system/git.js';
 import { runGroup } from '../../../system/process-group.js';
-import { pushOrMerge } from '../../../system/push.js';
-import { reading, type Run } from '../context.js';
+import type { Run } from '../context.js';
 import { runFolder } from '../log.js';
 
 const FETCH_MS = 120_000;
@@ -66,28 +62,4 @@ export async function keepUp({ project: { root }, options }: Run): Promise<strin
   const merge = ['merge', '--quiet', '--ff-only', '--no-autostash', '--no-overwrite-ignore', '@{upstream}'];
   const { status, said } = await tryGit(root, merge);
   return status === 0 ? undefined : said.replace(/^hint:.*\n?/gm, '').replace(/\s+/g, ' ');
-}
-
-const lastTaskFile = (project: Project) => join(runFolder(project, 'worker'), 'task');
-
-/** On disk, so that a worker that is killed between a commit and its push makes up for it at its next start. */
-export function noteTask({ project }: Run, id: string): void {
-  replaceFile(lastTaskFile(project), id);
-}
-
-/** Gets the commit of the last task out, if it made one. Returns why that failed. */
-export async function deliver(run: Run): Promise<string | undefined> {
-  const { project } = run;
-  const id = readText(lastTaskFile(project));
-  if (!id) return undefined;
-  const branch = await reading(run, async (session) => {
-    const task = (await session.store.has(id)) ? await unlessBroken(loadTask(session, id)) : undefined;
-    const step = task && stepWithAction(task, 'commit');
-    if (!step || task.statusOf(step) !== 'done' || task.record.slice) return undefined;
-    return (await workdirOf(session, task.record)) === project.root ? task.recordOf(step).branch : undefined;
-  });
-  const push = branch ? await pushOrMerge(project.root, branch) : undefined;
-  if (push && !push.pushed && push.failed) return `The commit of ${id} is not pushed: ${push.reason}`;
-  rmSync(lastTaskFile(project), { force: true });
-  return undefined;
 }

@@ -1,6 +1,6 @@
 import { OwlError } from '../../../errors.js';
 import type { Card } from '../../../machine/card.js';
-import { awaitsPromotion } from '../../../machine/state.js';
+import { awaitsPromotion, outwardStatus } from '../../../machine/state.js';
 import { loadTask } from '../../../operations/engine/load.js';
 import { isWork, nextCard, ownCard, promotionCard } from '../../../operations/engine/next-card.js';
 import type { Presence } from '../../../store/store.js';
@@ -25,8 +25,14 @@ export async function visit(hold: Hold, onCard: (task: NonNullable<Presence['tas
       const { card, title } = await reading(run, async (session) => {
         const task = await loadTask(session, id);
         const own = await ownCard(task);
+        const open = task.children.filter(({ snapshot }) => outwardStatus(snapshot) === 'open').length;
+        const isWaiting = own.blocker === 'composite_with_unready_children' && open > 0;
         // Only the next card names a model, and it is a child's where the task has no work of its own.
-        const next = isWork(own) ? await nextCard(task) : own;
+        const next = isWork(own)
+          ? await nextCard(task)
+          : isWaiting
+            ? { ...own, why: `Its open children (${open}) come first.` }
+            : own;
         return { title: task.record.title, card: isFirst && awaitsPromotion(task.snapshot) ? promotionCard(id) : next };
       });
       if (!isWork(card)) return card;

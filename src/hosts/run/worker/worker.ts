@@ -5,7 +5,8 @@ import { reading, type Run } from '../context.js';
 import type { Hold } from '../hold.js';
 import { type Outages, pause } from '../outage.js';
 import { Beacon } from './beacon.js';
-import { deliver, keepUp, noteTask, occupants, openCoders } from './checkout.js';
+import { keepUp, occupants, openCoders } from './checkout.js';
+import { Delivery } from './delivery.js';
 import { Intake } from './intake.js';
 import { visit } from './visit.js';
 
@@ -30,6 +31,7 @@ export class Worker {
   unpushed: string | undefined;
   private readonly intake: Intake;
   private readonly beacon: Beacon;
+  private readonly delivery: Delivery;
   private hostFaults = 0;
   private fruitless = 0;
   private fetchedAt = 0;
@@ -43,6 +45,7 @@ export class Worker {
     identity: { name: string; labels: string[] },
   ) {
     this.intake = new Intake(identity.labels);
+    this.delivery = new Delivery(run);
     this.beacon = new Beacon(run, outages, { ...identity, agent: run.agent.name });
   }
 
@@ -58,7 +61,7 @@ export class Worker {
     const { run } = this;
     run.stop.signal.throwIfAborted();
     // More commits on top of one that cannot be pushed would be stuck with it.
-    if ((this.unpushed = await deliver(run))) return this.rest(this.unpushed, PUSH_MS);
+    if ((this.unpushed = await this.delivery.deliver())) return this.rest(this.unpushed, PUSH_MS);
     run.spending.nextTask();
     run.spending.refuseMore();
     const seen = await this.stamp();
@@ -99,7 +102,7 @@ export class Worker {
     try {
       this.told = undefined;
       if (coders) await this.keepUp(coders);
-      noteTask(this.run, hold.task);
+      this.delivery.expect(hold.task);
       const card = await visit(hold, (task) => this.beacon.show({ state: 'working', task }));
       if (progress.counts.turns === before.turns) throw new OwlError('step_not_ready', card.why);
       this.tasks[card.kind === 'done' ? 'done' : 'waiting']++;
@@ -109,7 +112,7 @@ export class Worker {
       fault = OwlError.from(error);
     }
     // Tasks that depend on this one are free by now, so its code must not wait.
-    if (!this.run.stop.signal.aborted) this.unpushed = await deliver(this.run).finally(() => hold.release());
+    if (!this.run.stop.signal.aborted) this.unpushed = await this.delivery.deliver().finally(() => hold.release());
     else await hold.release();
 
     const hasSucceeded = progress.counts.succeeded > before.succeeded;
