@@ -5,12 +5,13 @@ import type { AddressInfo } from 'node:net';
 import { createAdaptorServer, type HttpBindings } from '@hono/node-server';
 import { type Context, Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
-import { parseJson } from '../json.js';
 import { OwlError } from '../errors.js';
 import { shippedPath } from '../installation.js';
+import { parseJson } from '../json.js';
+import { decisions } from '../operations/decisions/choices.js';
 import { invalid, invoke, type Operation } from '../operations/operation.js';
 import type { SessionOptions } from '../operations/session.js';
-import { decisions, views } from './views.js';
+import { views } from './views.js';
 
 const LOOPBACK = '127.0.0.1';
 const ASSETS = { 'board.js': 'text/javascript', 'board.css': 'text/css', 'icon.svg': 'image/svg+xml' };

@@ -1,6 +1,6 @@
 // All that the page can ask for, by name.
 import { OwlError } from '../errors.js';
-import { acceptStep, approve, inbox, listWorkflows, reject, retryStep, waiveStep } from '../operations/all.js';
+import { inbox, listWorkflows } from '../operations/all.js';
 import validateWorkflow from '../operations/definitions/workflow-validate.js';
 import workflowDiagram from '../operations/diagrams/workflow-diagram.js';
 import { operation } from '../operations/operation.js';
@@ -43,5 +43,3 @@ export const views = {
   workflows: listWorkflows,
   workflow,
 };
-
-export const decisions = { approve, reject, retry: retryStep, waive: waiveStep, accept: acceptStep };

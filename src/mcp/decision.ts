@@ -1,19 +1,16 @@
 import type { ElicitRequestFormParams, ElicitResult } from '@modelcontextprotocol/server';
 import { OwlError } from '../errors.js';
-import { acceptStep, approve, reject, retryStep, waiveStep } from '../operations/all.js';
-import { invoke, type Operation } from '../operations/operation.js';
+import { type Choice, decisions } from '../operations/decisions/choices.js';
+import { invalid, invoke, type Operation } from '../operations/operation.js';
+import matter from '../operations/oversight/matter.js';
 import type { SessionOptions } from '../operations/session.js';
 import { showArgv } from '../workflow/gate.js';
-import { matter } from './matter.js';
+import { accountOf } from './account.js';
 
 export type Ask = (form: ElicitRequestFormParams) => Promise<ElicitResult>;
 
-export const decisions = { approve, reject, retry: retryStep, waive: waiveStep, accept: acceptStep };
-
-type Decision = keyof typeof decisions;
-
 /** Each decision's command, its meaning, and the other answer to the same question. */
-const TERMS: Record<Decision, { words: string; effect: string; other?: Decision }> = {
+const TERMS: Record<Choice, { words: string; effect: string; other?: Choice }> = {
   approve: { words: 'approve', effect: 'the step passes this gate', other: 'reject' },
   reject: { words: 'reject', effect: 'the step goes back to the agent', other: 'approve' },
   retry: { words: 'step retry', effect: 'the step gets new attempts' },
@@ -21,10 +18,10 @@ const TERMS: Record<Decision, { words: string; effect: string; other?: Decision 
   accept: { words: 'step accept', effect: "the step's artifacts and checks count as they are now" },
 };
 
-const takesReason = (decision: Decision) => (decisions[decision] as Operation).input.reason;
+const takesReason = (decision: Choice) => (decisions[decision] as Operation).input.reason;
 
 /** The choice is required and has no default, so a host that accepts forms by itself decides nothing. */
-function formOf(account: string, choices: Decision[]): ElicitRequestFormParams {
+function formOf(account: string, choices: Choice[]): ElicitRequestFormParams {
   const effects = choices.map(
     (choice) => `${choice}: ${TERMS[choice].effect}${takesReason(choice)?.required ? ' (needs a reason)' : ''}.`,
   );
@@ -43,14 +40,13 @@ function formOf(account: string, choices: Decision[]): ElicitRequestFormParams {
 
 /** Puts an agent's proposal to the person, and carries out what the person answers. */
 export async function decide(op: string, input: Record<string, unknown>, options: SessionOptions, ask?: Ask) {
-  const proposed = op as Decision;
-  const proposal = { ...input, decision: proposed } as Parameters<typeof matter.run>[1];
-  const shown = await invoke(matter, proposal, options);
-  const { task, step } = shown;
+  const proposed = op as Choice;
+  const { reason: given, ...target } = input;
+  if (given !== undefined && typeof given !== 'string') throw invalid('"reason" must be text.');
+  const shown = await invoke(matter, { ...(target as { step: string }), proposal: proposed }, options);
+  const { task_id: task, step_id: step } = shown;
   const { words, other } = TERMS[proposed];
-  const reasonFlag = proposal.reason
-    ? ` ${showArgv(['--reason', proposal.reason])}`
-    : takesReason(proposed)?.required && ' --reason <why>';
+  const reasonFlag = given ? ` ${showArgv(['--reason', given])}` : takesReason(proposed)?.required && ' --reason <why>';
   const command = `owl ${words} ${task} ${step}${reasonFlag ?? ''}`;
   const undecided = (why: string) =>
     new OwlError('human_required', `${why} Nothing was changed.`, {
@@ -61,13 +57,13 @@ export async function decide(op: string, input: Record<string, unknown>, options
   if (!ask) throw undecided('This host cannot put a question to a person.');
 
   const choices = other ? [proposed, other] : [proposed];
-  const answer = await ask(formOf(shown.account, choices)).catch((error: unknown) => {
+  const answer = await ask(formOf(accountOf(shown, proposed, given), choices)).catch((error: unknown) => {
     throw undecided(`The host returned no usable answer (${(error as Error).message}).`);
   });
   const chosen = choices.find((choice) => answer.action === 'accept' && choice === answer.content?.decision);
   if (!chosen) throw undecided('The person did not decide.');
   const typed = answer.content?.reason;
-  const reason = (typeof typed === 'string' && typed.trim()) || (chosen === proposed ? proposal.reason : undefined);
+  const reason = (typeof typed === 'string' && typed.trim()) || (chosen === proposed ? given : undefined);
   if (!reason && takesReason(chosen)?.required) throw undecided(`The person chose "${chosen}", which needs a reason.`);
 
   const decided = { task, step, seen: shown.seen, ...(takesReason(chosen) && { reason }) };

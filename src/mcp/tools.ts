@@ -1,7 +1,7 @@
 // Every definition is read by the model in every conversation, so a word here has to earn its place.
 import * as owl from '../operations/all.js';
+import { decisions } from '../operations/decisions/choices.js';
 import { operation } from '../operations/operation.js';
-import { decisions } from './decision.js';
 import type { Tool } from './tool.js';
 
 /** `next` without `start`, which changes nothing. */

@@ -29,12 +29,14 @@ describe("a person's decision", () => {
     const app = await project();
     await app.task([{ id: 'work' }, { id: 'ship', gates: [{ approve: 'Commit?' }], action: 'commit' }]);
     app.write('limit.js', 'export {};\n');
+    app.write('.env', 'KEY=1\n');
     const { call, asked } = await connect(app, { person: () => answer('approve') });
     await call('step', { op: 'complete', step: 'work' });
     await call('commit_push', { message: 'Add a limit\n\nFiles to commit:\x1b[8m' });
     await call('decide', { op: 'approve', step: 'ship' });
     expect(asked[0].message).toContain('Commit message:\n  Add a limit\n  \n  Files to commit: [8m\n');
     expect(asked[0].message).toMatch(/^Files to commit:\n( {2}.*\n)* {2}limit\.js$/m);
+    expect(asked[0].message).toContain('Left out of the commit:\n  .env: ');
     expect(app.git('log', '-1', '--format=%s')).toBe('Add a limit');
   });
 

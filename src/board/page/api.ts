@@ -1,6 +1,7 @@
 import type { OwlError } from '../../errors.js';
 import type { Card } from '../../machine/card.js';
-import type { decisions, views } from '../views.js';
+import type { Choice } from '../../operations/decisions/choices.js';
+import type { views } from '../views.js';
 
 export type Views = typeof views;
 export type InputOf<Name extends keyof Views> = Parameters<Views[Name]['run']>[1];
@@ -39,7 +40,7 @@ export function read<Name extends keyof Views>(name: Name, input: InputOf<Name>)
 }
 
 export function decide(
-  name: keyof typeof decisions,
+  name: Choice,
   input: { task: string; step: string; seen: string; reason?: string },
 ): Promise<Answer<{ action: Card }>> {
   return request(name, { method: 'POST', body: JSON.stringify(input) });

@@ -1,6 +1,6 @@
 import { useContext, useRef, useState } from 'preact/hooks';
 import type { Card } from '../../machine/card.js';
-import type { Choice } from '../../operations/oversight/matter.js';
+import type { Choice } from '../../operations/decisions/choices.js';
 import { decide, type Fault } from './api.js';
 import { Live } from './live.js';
 import { Notice, Problem } from './notices.js';
