@@ -45,6 +45,7 @@ function compileTask(workflow: Workflow, frame: Frame): StateDefinition {
   const held = [...workflow.steps.values()]
     .filter((step) => step.requires_children)
     .flatMap((step) => [step.id, ...step.descendants]);
+  const sources = Object.fromEntries([...workflow.artifacts].map(([key, { creators }]) => [key, creators]));
   const notClosed: RuleCall = { type: 'notClosed' };
   return {
     initial: 'open',
@@ -54,7 +55,13 @@ function compileTask(workflow: Workflow, frame: Frame): StateDefinition {
       'task.migrated': command([notClosed, { type: 'notAbandoned' }], []),
       'task.repaired': command([], []),
       'task.archived': command(
-        [{ type: 'notArchived' }, { type: 'noOpenChildren' }, { type: 'finished' }, { type: 'movesWithParent' }],
+        [
+          { type: 'notArchived' },
+          { type: 'noOpenChildren' },
+          { type: 'finished' },
+          { type: 'noDrift', params: { sources } },
+          { type: 'movesWithParent' },
+        ],
         [{ type: 'archive' }],
       ),
       'task.promoted': command([notClosed, { type: 'notAbandoned' }, { type: 'finished' }], [{ type: 'promote' }]),

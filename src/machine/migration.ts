@@ -14,6 +14,13 @@ function heirOf(to: Workflow, map: StepMap, id: string): Step | undefined {
   return to.steps.get(map[id] ?? (Object.values(map).includes(id) ? '' : id));
 }
 
+const gainedBy = (step: Step, old: Step) =>
+  step.gates.filter((gate) => !old.gates.some((had) => demand(had) === demand(gate)));
+
+/** An action has been carried out, and later steps have made a red step's test pass, so neither can be handed in twice. */
+const canRepeat = ({ action, gates }: Step) =>
+  !action && !gates.some((gate) => gate.kind === 'command' && gate.expect === 'fail');
+
 function carryStep(
   old: Step,
   step: Step,
@@ -44,6 +51,14 @@ function carryStep(
     same(old.gates.map(demand), step.gates.map(demand)) &&
     same([old.creates, old.action, old.scope], [step.creates, step.action, step.scope]);
   const unproven = { evidence: undefined, waivers: undefined, doubt: undefined };
+  if (status === 'done' && canRepeat(step) && gainedBy(step, old).length > 0) {
+    const repair = {
+      step: step.id,
+      kind: 'reopened',
+      message: 'It gained a gate after it was done. Hand it in again.',
+    } as const;
+    return ['running', { ...carried, ...unproven, settled: undefined, running: true, repair }];
+  }
   if (status === 'done') return [status, { ...carried, evidence: Object.fromEntries(evidence) }];
   if (status === 'skipped' && !(record.skip?.automatic ? step.when : step.optional))
     return ['pending', { variant: carried.variant }];
@@ -154,7 +169,7 @@ export function* lossesOf(from: Workflow, to: Workflow, { value, context }: Snap
     yield { kind: 'gate', message: 'The budget grows.' };
 }
 
-/** The gates that finished steps gain. They stay finished, so these have no evidence unless the step is reopened. */
+/** The gates gained by finished steps that cannot be handed in again. These have no evidence unless the step is reopened. */
 export function ungatedIn(
   from: Workflow,
   to: Workflow,
@@ -163,7 +178,7 @@ export function ungatedIn(
 ): { step: string; gate: string }[] {
   return [...from.steps.values()].flatMap((old) => {
     const step = value.steps[old.id] === 'done' ? heirOf(to, map, old.id) : undefined;
-    const gained = step?.gates.filter((gate) => !old.gates.some((had) => demand(had) === demand(gate))) ?? [];
-    return gained.map((gate) => ({ step: step?.id ?? '', gate: describeGate(gate) }));
+    if (!step || canRepeat(step)) return [];
+    return gainedBy(step, old).map((gate) => ({ step: step.id, gate: describeGate(gate) }));
   });
 }

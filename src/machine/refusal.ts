@@ -1,7 +1,7 @@
 import type { Workflow } from '../workflow/workflow.js';
 import type { MachineDefinition } from './definition.js';
 import { firstRefusal, type Refusal, type RuleCall } from './rules.js';
-import { childrenFinished, recordOf, type Snapshot, type StepEvent, type TaskEvent } from './state.js';
+import { childrenFinished, recordOf, type Snapshot, type StepEvent, type StepRecord, type TaskEvent } from './state.js';
 
 /** `guard` is the rule that refused, or `state` where the present state has no transition for the event. */
 export type Objection = Refusal & { guard: RuleCall['type'] | 'state' };
@@ -11,6 +11,10 @@ export const stopReasons = {
   no_progress: 'it failed the same way after a change',
   budget: "the task's budget is spent",
 };
+
+/** Completing a step starts it, even if that is refused for its scope. A later start would take those changes into its baseline. */
+export const startsAnyway = (objection: Objection | undefined, { begun }: StepRecord) =>
+  objection?.guard === 'inScope' && !begun;
 
 /** Says why the machine does not take an event. Call it only for one that it does not take. */
 export function explainRefusal(

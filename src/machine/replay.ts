@@ -1,9 +1,9 @@
+import { OwlError } from '../errors.js';
 import type { Workflow } from '../workflow/workflow.js';
 import { TaskActor } from './actor.js';
+import { carryOver } from './migration.js';
 import { alreadyHolds } from './repeat.js';
 import type { EventOf, Snapshot, TaskEvent } from './state.js';
-import { OwlError } from '../errors.js';
-import { carryOver } from './migration.js';
 
 export interface Replayed<E> {
   event: E;

@@ -102,7 +102,8 @@ const rules = {
       return step ? [{ artifact, step }] : [];
     });
     const [first] = drift;
-    if (!first) return undefined;
+    // An abandoned task goes to the archive as it is.
+    if (!first || context.abandoned) return undefined;
     return {
       code: 'artifact_drift',
       message: `${some(drift.map(({ artifact }) => artifact))} changed after step ${first.step} was done.`,

@@ -103,13 +103,28 @@ test('a check that is added to a finished step runs before the commit, which hol
     { id: 'one', gates: [{ run: ['git', 'grep', '--untracked', '--quiet', 'works', 'code.txt'] }] },
     { id: 'commit', action: 'commit' },
   ]);
-  expect((await app.api.migrateTask({ task })).not_run).toContainEqual({
-    step: 'one',
-    gate: expect.stringContaining('git grep'),
-  });
-  expect((await refusal(app.api.commitPush({ task }))).code).toBe('gate_failed');
+  await app.api.migrateTask({ task });
+  expect(await app.steps(task)).toEqual({ one: 'running', commit: 'pending' });
+  expect((await refusal(app.api.completeStep({ task, step: 'one' }))).code).toBe('gate_failed');
   app.write('code.txt', 'works\n');
+  await app.api.completeStep({ task, step: 'one' });
   await app.api.commitPush({ task });
   expect(app.git('ls-files', '.owl/machines').split('\n').filter(Boolean)).toHaveLength(onFiles ? 2 : 0);
   expect((await app.api.replay({ task, verify: true })).verified).toBe(true);
+});
+
+test('a finished step that gains an approval waits for it, while later work and a red step stay done', async () => {
+  const red = { run: node('process.exit(1)'), expect: 'fail' };
+  const { app, task } = await halfDone([{ id: 'one' }, { id: 'two', gates: [red] }]);
+  await app.api.completeStep({ task, step: 'two' });
+  await app.workflow([
+    { id: 'one', gates: [approve] },
+    { id: 'two', gates: [red, approve] },
+  ]);
+  const { not_run, ...moved } = await app.api.migrateTask({ task });
+  expect([moved.task.status, not_run.map(({ step }) => step)]).toEqual(['open', ['two']]);
+  await app.api.completeStep({ task, step: 'one' });
+  expect(await app.steps(task)).toEqual({ one: 'awaiting_approval', two: 'done' });
+  await app.api.approve({ task, step: 'one' });
+  expect((await app.api.replay({ task, verify: true })).snapshot.value.task).toBe('done');
 });

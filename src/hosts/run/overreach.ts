@@ -1,6 +1,6 @@
 import { OwlError } from '../../errors.js';
+import { ANSWERS, oversteps } from '../../machine/permissions.js';
 import { isClosed, outwardStatus } from '../../machine/state.js';
-import { ANSWERS } from '../../operations/engine/assignment.js';
 import { isOwn } from '../../operations/engine/claims.js';
 import reopenStep from '../../operations/steps/reopen.js';
 import { actorOf, type Assignment, reload } from './assignment.js';
@@ -20,11 +20,7 @@ export async function undoOverreach(assignment: Assignment): Promise<void> {
   if (successor)
     throw new OwlError('lease_lost', `The claim on ${before.id} ran out, and ${successor.by} went on with it.`);
   const foreign = events.flatMap((event) =>
-    ANSWERS.includes(event.type) &&
-    'step' in event &&
-    (event.step !== own.id || (event.type === 'step.judged') !== isJudge)
-      ? [event.step]
-      : [],
+    'step' in event && oversteps({ task: before.id, step: own.id, isJudge }, before.id, event) ? [event.step] : [],
   );
   for (const id of new Set(foreign)) {
     const task = await reload(hold);

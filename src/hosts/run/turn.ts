@@ -1,8 +1,8 @@
 import { OwlError } from '../../errors.js';
 import type { Card } from '../../machine/card.js';
+import { awaitsStart } from '../../machine/checkouts.js';
 import { outputHashes } from '../../operations/engine/artifact-files.js';
 import { openTask } from '../../operations/engine/change.js';
-import { awaitsStart } from '../../operations/engine/outcome.js';
 import promote from '../../operations/family/promote.js';
 import completeStep from '../../operations/steps/complete.js';
 import startStep from '../../operations/steps/start.js';

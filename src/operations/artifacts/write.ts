@@ -1,5 +1,5 @@
 import { limits } from '../../limits.js';
-import { firstRefusal } from '../../machine/rules.js';
+import { refusesWriting } from '../../machine/permissions.js';
 import { checkSize } from '../../project/files.js';
 import { checkArtifact } from '../engine/artifact-checks.js';
 import { pathOf } from '../engine/artifact-files.js';
@@ -19,9 +19,7 @@ export default operation({
     const loaded = await loadTask(session, input.task);
     const { key, valid, violations } = await checkArtifact(loaded, input.artifact, false, body);
     const { task: written } = await changeTask(loaded, async (fresh, transaction) => {
-      const refusal = firstRefusal({ context: fresh.context, event: { type: 'artifact.written' } }, [
-        { type: 'notClosed' },
-      ]);
+      const refusal = refusesWriting(fresh.context);
       if (refusal) throw fresh.error(refusal);
       await checkClaim(session, fresh.id);
       transaction.write(pathOf(fresh, key), body);

@@ -1,5 +1,5 @@
 import type { Handoff } from '../../generated/handoff.js';
-import { firstRefusal } from '../../machine/rules.js';
+import { refusesWriting } from '../../machine/permissions.js';
 import { checkClaim, upkeepClaim } from '../engine/claims.js';
 import { loadTask } from '../engine/load.js';
 import { task } from '../fields.js';
@@ -40,8 +40,7 @@ export default operation({
       const { record, folder } = await session.store.load(id);
       const earlier = session.isRetry && handoffsIn(folder).saved.find((each) => each.name.endsWith(ending));
       if (earlier) return { name: earlier.name, path: handoffPath(folder, earlier.name) };
-      const moment = { context: record.snapshot.context, event: { type: 'handoff.written' } };
-      const refusal = firstRefusal(moment, [{ type: 'notClosed' }]);
+      const refusal = refusesWriting(record.snapshot.context);
       if (refusal) throw loaded.error(refusal);
       await checkClaim(session, id);
       const fresh = at.replace(/[-:.]/g, '') + ending;

@@ -1,11 +1,9 @@
-import { firstRefusal } from '../../machine/rules.js';
 import { completeAction, stepWithAction } from '../engine/action.js';
+import { driftedArtifacts } from '../engine/artifact-files.js';
 import { openTask, sendTo } from '../engine/change.js';
 import { taskOutcome } from '../engine/outcome.js';
 import { next, task } from '../fields.js';
 import { operation } from '../operation.js';
-import type { Facts } from '../../machine/state.js';
-import { driftedArtifacts } from '../engine/artifact-files.js';
 
 export default operation({
   summary: 'Move a task and all its descendants to the archive, or nothing.',
@@ -15,11 +13,8 @@ export default operation({
   input: { task, next },
   async run(session, input) {
     const opened = await openTask(session, input.task);
-    const unready = firstRefusal(
-      { context: opened.context, event: { type: 'task.archived' } },
-      opened.summary.archived_at ? [] : [{ type: 'noOpenChildren' }],
-    );
-    if (unready) throw opened.error(unready);
+    const objection = opened.objection({ type: 'task.archived' });
+    if (objection?.guard === 'noOpenChildren') throw opened.error(objection);
     const step = stepWithAction(opened, 'archive');
     if (step && opened.summary.status !== 'abandoned' && opened.statusOf(step) !== 'skipped') {
       return {
@@ -27,13 +22,7 @@ export default operation({
         ...(await completeAction(opened, step, {}, input.next)),
       };
     }
-    const sources = Object.fromEntries([...opened.workflow.artifacts].map(([key, { creators }]) => [key, creators]));
-    const drifted = opened.summary.status === 'done' && !opened.summary.archived_at ? driftedArtifacts(opened) : [];
-    const drift = firstRefusal({ context: opened.context, event: { type: 'task.archived', drifted } as Facts }, [
-      { type: 'noDrift', params: { sources } },
-    ]);
-    if (drift) throw opened.error(drift);
-    const result = await sendTo(opened, { type: 'task.archived' });
+    const result = await sendTo(opened, { type: 'task.archived', drifted: driftedArtifacts(opened) });
     return { archived_to: result.task.stored.folder, ...(await taskOutcome(result)) };
   },
 });

@@ -1,4 +1,5 @@
 import { OwlError } from '../../errors.js';
+import { actsHere } from '../../machine/checkouts.js';
 import { portable } from '../../project/containment.js';
 import type { Step } from '../../workflow/workflow.js';
 import { driftedArtifacts, outputHashes } from './artifact-files.js';
@@ -60,9 +61,7 @@ async function perform(task: Task, step: Step): Promise<Changed & Performed> {
 /** Carries out the step's action if its last gate has passed, and says what comes next. */
 export async function finishStep(result: Changed, step: Step, start?: boolean): Promise<StepOutcome & Performed> {
   const status = result.task.statusOf(step);
-  // An answer from afar leaves publishing and committing to the checkout that has the work.
-  const { isElsewhere, tree, abroad } = result.task;
-  if (isElsewhere && tree && !abroad.arrival && step.action !== 'archive') return stepOutcome(result, step, start);
+  if (!actsHere(result.task, step)) return stepOutcome(result, step, start);
   if (status === 'acting') {
     const { task, changed, ...performed } = await perform(result.task, step);
     return { ...performed, ...(await stepOutcome({ task, changed }, step, start)) };

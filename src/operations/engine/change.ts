@@ -3,13 +3,13 @@ import type { TaskRecord } from '../../generated/task.js';
 import { outwardStatus, type TaskEvent, type Tree } from '../../machine/state.js';
 import { changeOf } from '../../store/record.js';
 import type { TaskChange, Transaction } from '../../store/store.js';
+import { needsTree } from '../../workflow/workflow.js';
 import type { Session } from '../session.js';
 import { checkClaim, upkeepClaim } from './claims.js';
 import { resolveId } from './current.js';
 import { pinnedOf, restore } from './load.js';
 import { isElsewhere, type Request, type Task } from './task.js';
 import { workingTreeOf } from './workspace.js';
-import { needsTree } from '../../workflow/workflow.js';
 
 const isFinished = ({ snapshot }: TaskRecord) => outwardStatus(snapshot) !== 'open';
 

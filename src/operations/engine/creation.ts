@@ -14,10 +14,10 @@ import { pairsOf } from '../fields.js';
 import { type Input, invalid } from '../operation.js';
 import type { Session } from '../session.js';
 import { recordIfSound, rememberPin } from './load.js';
+import { pinFor } from './pinning.js';
 import { documentsAtStart } from './publication.js';
 import type { Pinned } from './task.js';
 import { docsIn } from './workspace.js';
-import { pinFor } from './pinning.js';
 
 export const creationFields = {
   workflow: { type: 'string', about: "The workflow's id. The default is the project's." },

@@ -1,20 +1,17 @@
+import { OwlError } from '../../errors.js';
 import type { Card } from '../../machine/card.js';
+import { awaitsStart } from '../../machine/checkouts.js';
 import type { StepStatus } from '../../machine/state.js';
 import { chooseSkill } from '../../project/skills.js';
 import type { Step } from '../../workflow/workflow.js';
 import { driftedArtifacts } from './artifact-files.js';
 import { type Bundle, bundleOf } from './bundle.js';
 import { type Changed, changeTask, openTask } from './change.js';
+import { unpinnedChecks } from './checks.js';
 import type { JudgeBundle } from './judge-bundle.js';
 import { isWork, nextCard } from './next-card.js';
 import type { Task } from './task.js';
 import { waitingOn } from './waiting.js';
-import { OwlError } from '../../errors.js';
-import { unpinnedChecks } from './checks.js';
-
-/** A step that was started in another checkout is started again in this one. */
-export const awaitsStart = (task: Task, step: Step) =>
-  task.statusOf(step) === 'ready' || (task.statusOf(step) === 'running' && task.isElsewhere);
 
 export async function startStep(opened: Task, step: Step, variant?: string, force?: boolean): Promise<Changed> {
   const { session } = opened;

@@ -2,6 +2,7 @@ import { OwlError } from '../../errors.js';
 import type { CommitRequest } from '../../generated/event.js';
 import type { Failure } from '../../generated/task.js';
 import { assess } from '../../machine/assessment.js';
+import { startsAnyway } from '../../machine/refusal.js';
 import { sourcesOf } from '../../machine/relations.js';
 import type { Submission } from '../../machine/state.js';
 import type { Step } from '../../workflow/workflow.js';
@@ -88,10 +89,8 @@ export async function submitStep(task: Task, step: Step, { accept, commit }: Han
   if (task.alreadyHolds(draft)) return { task, changed: false };
   const objection = task.objection(draft);
   if (objection?.guard === 'artifactsValid') throw artifactInvalid(task, gathered.artifacts);
-  if (objection?.guard === 'inScope' && !task.recordOf(step).begun) {
-    // Completing a step starts it. Otherwise a later start would take the refused changes into its baseline.
+  if (startsAnyway(objection, task.recordOf(step)))
     await sendTo(task, { type: 'step.started', step: step.id, tree: baselineOf(task, step) });
-  }
   if (objection && objection.guard !== 'commandsRan') throw task.error(objection, step.id);
   await checkClaim(task.session, task.id);
 

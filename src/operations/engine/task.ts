@@ -1,8 +1,8 @@
 import { OwlError } from '../../errors.js';
-import type { Arrival, Lack } from '../../generated/event.js';
 import type { Pin } from '../../generated/pin.js';
 import type { TaskRecord } from '../../generated/task.js';
 import { type Family, TaskActor } from '../../machine/actor.js';
+import { type Abroad, carriedBy } from '../../machine/checkouts.js';
 import { newsOf } from '../../machine/family.js';
 import type { Objection } from '../../machine/refusal.js';
 import { alreadyHolds } from '../../machine/repeat.js';
@@ -47,7 +47,7 @@ export class Task {
   /** What its children have done since its last event. */
   readonly news: TaskEvent | undefined;
   /** What this command has found out about the task's code, where other checkouts work on it too. */
-  abroad: { arrival?: Arrival; lacking?: Lack } = {};
+  abroad: Abroad = {};
   private readonly caughtUp: Snapshot;
   private running: TaskActor | undefined;
 
@@ -143,28 +143,8 @@ export class Task {
       type: request.type,
       ...this.session.stamp(),
       ...Object.fromEntries(facts),
-      ...this.abroadFor(request),
+      ...carriedBy(request, this.abroad),
     } as TaskEvent;
-  }
-
-  /** Work brings a task to this checkout. An answer leaves it where it is. */
-  private abroadFor(request: Request): Task['abroad'] {
-    const { arrival, lacking } = this.abroad;
-    if (request.type === 'step.started') {
-      const baseline = request.tree;
-      return {
-        ...(arrival && baseline && { arrival: { ...arrival, baseline } }),
-        ...(lacking && !request.without_code && { lacking }),
-      };
-    }
-    const isWork = ['step.submitted', 'step.accepted', 'step.waived', 'step.failed', 'step.acted'].includes(
-      request.type,
-    );
-    const isAnswer = request.type === 'step.judged' || request.type === 'step.approved';
-    return {
-      ...(isWork && arrival && { arrival }),
-      ...((isWork || isAnswer) && request.type !== 'step.acted' && lacking && { lacking }),
-    };
   }
 
   alreadyHolds(request: Request): boolean {

@@ -1,6 +1,6 @@
 import { OwlError } from '../../errors.js';
 import { hashText } from '../../hash.js';
-import { outwardStatus } from '../../machine/state.js';
+import { refusesClaim } from '../../machine/permissions.js';
 import { availableTasks } from '../engine/choice.js';
 import { isOwn, leaseHeld } from '../engine/claims.js';
 import { cleanLabels } from '../engine/creation.js';
@@ -56,12 +56,8 @@ export default operation({
     const claimed = await store.transact(async () => {
       if (!input.next || earlier) {
         const named = await loadTask(session, earlier ?? input.task);
-        const status = outwardStatus(named.snapshot);
-        if (status !== 'open')
-          throw named.error({
-            code: status === 'done' ? 'task_done' : 'task_abandoned',
-            message: `${named.id} is ${status}.`,
-          });
+        const refusal = refusesClaim(named.id, named.snapshot);
+        if (refusal) throw named.error(refusal);
         return { task: named, claim: await take(named, ttl) };
       }
       for await (const { task: free } of availableTasks(session, labels)) {

@@ -57,9 +57,9 @@ async function factsFor(old: Task, pinned: Pinned): Promise<Pick<EventOf<'task.m
 }
 
 export default operation({
-  summary: 'Move a task to its workflow as that is now. Finished steps stay finished.',
+  summary: 'Move a task to its workflow as that is now. Finished work is kept.',
   description:
-    "It refuses to lose work, or to drop or loosen a gate, without a person's --force. A step that waits for a verdict or an approval, and whose gates changed, is handed in again.",
+    "It refuses to lose work, or to drop or loosen a gate, without a person's --force. A finished step that gains a gate is handed in again, and so is one that waits for an answer and whose gates changed.",
   access: 'works',
   input: {
     task,

@@ -1,6 +1,5 @@
 import { assess } from '../../machine/assessment.js';
-import { laterGates } from '../../machine/relations.js';
-import { firstRefusal } from '../../machine/rules.js';
+import { refusesTrial, refusesTried } from '../../machine/permissions.js';
 import { summariseGate } from '../../workflow/gate.js';
 import { artifactInvalid } from '../engine/artifact-checks.js';
 import { openTask } from '../engine/change.js';
@@ -20,16 +19,12 @@ export default operation({
     const opened = await openTask(session, named.task);
     const { context } = opened;
     const step = stepOrCurrent(opened, named.part);
-    const gated = { step: step.id, gates: step.gates };
     const { draft, artifacts } = await draftSubmission(opened, step);
-    const refusal = firstRefusal({ context, event: draft }, [
-      { type: 'inScope', params: gated },
-      { type: 'checksConfigured', params: gated },
-    ]);
+    const refusal = refusesTrial(step, context, draft);
     if (refusal) throw opened.error(refusal, step.id);
 
     const tried = await runCommands(opened, step, draft, '.verify');
-    const { evidence, failed } = assess(gated, context, tried);
+    const { evidence, failed } = assess({ step: step.id, gates: step.gates }, context, tried);
     if (failed)
       throw failureError(
         opened,
@@ -40,9 +35,7 @@ export default operation({
       );
     const written = artifacts.filter(({ exists }) => exists);
     if (written.some(({ valid }) => !valid)) throw artifactInvalid(opened, written);
-    const stale = firstRefusal({ context, event: tried }, [
-      { type: 'rewritten', params: { ...gated, later: laterGates(step, opened.workflow) } },
-    ]);
+    const stale = refusesTried(step, opened.workflow, context, tried);
     if (stale) throw opened.error(stale, step.id);
     return {
       task_id: opened.id,
