@@ -17,8 +17,9 @@ interface Schema {
   definitions?: Record<string, Schema>;
 }
 
-/** A row for each key of a schema: its path, its values and its meaning. */
-export function keysOf(name: string): [path: string, values: string, meaning: string][] {
+type Row = [path: string, values: string, meaning: string];
+
+export function keysOf(name: string): Row[] {
   const root = fs.readJsonSync(`schemas/${name}.json`) as Schema;
 
   /** The forms that a value may take, with references followed. */
@@ -34,17 +35,17 @@ export function keysOf(name: string): [path: string, values: string, meaning: st
     return [form.type ?? 'object'].flat().map((type) => ({ object: 'map', array: 'list' })[type] ?? type);
   }
 
-  function rowsUnder(schema: Schema, prefix: string): ReturnType<typeof keysOf> {
+  function rowsUnder(schema: Schema, prefix: string): Row[] {
     return formsOf(schema).flatMap(({ properties = {}, additionalProperties: named, items, required }) => {
       if (items) return rowsUnder(items, prefix);
       const keys = Object.entries(typeof named === 'object' ? { '<name>': named } : properties);
-      return keys.flatMap(([key, value]) => {
+      return keys.flatMap(([key, value]): Row[] => {
         const forms = formsOf(value);
         // A pattern's description is the message for a value that breaks it, and says nothing of the key.
         const about = [value, ...forms].find(({ description, pattern }) => description && !pattern)?.description;
         const meaning = [required?.includes(key) && 'Required.', about].filter(Boolean).join(' ');
         const below = rowsUnder(value, `${prefix}${key}.`);
-        if (!meaning && below.length) return below;
+        if (!meaning && (below.length || key === '<name>')) return below;
         return [[`\`${prefix}${key}\``, [...new Set(forms.flatMap(valuesOf))].join(', '), meaning], ...below];
       });
     });
