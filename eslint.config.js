@@ -54,7 +54,7 @@ const layerRules = layers.map((layer, position) => {
 });
 
 export default defineConfig(
-  { ignores: ['dist', 'src/generated'] },
+  { ignores: ['dist', 'src/generated', 'test/fixtures'] },
   js.configs.recommended,
   ts.configs.strict,
   { rules: { 'no-undef': 'off', '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }] } },
