@@ -90,7 +90,7 @@ const rules = {
       'code_missing',
       `This checkout lacks code that ${lacking?.task ?? ''} wrote on ${lacking?.host ?? ''}: ${some(lacking?.paths ?? [])}.`,
       {
-        fix: `Commit and push it there, and pull it here. If it is lost, a person runs: owl step start <task> ${step} --force`,
+        fix: `Go on there, or commit and push it there and pull it here. If it is lost, a person runs: owl step start <task> ${step} --force`,
         details: { lacking },
       },
     ),

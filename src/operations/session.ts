@@ -35,13 +35,13 @@ export class Session {
   /** Whether an earlier try of this call lost its reply, and so may have taken effect. */
   isRetry = false;
   private drawn: string | undefined;
-  private opened: Project | undefined;
   private tasks: TaskStore | undefined;
 
   constructor(
     readonly options: SessionOptions,
     /** A person's decision is not held up by an agent's claim. */
     readonly isDecision: boolean,
+    private opened?: Project,
   ) {
     this.cwd = options.cwd ?? process.cwd();
     this.env = options.env ?? process.env;

@@ -1,4 +1,5 @@
 import { existsSync, mkdirSync, realpathSync, statSync, writeFileSync } from 'node:fs';
+import { hostname } from 'node:os';
 import { dirname, join, resolve, sep } from 'node:path';
 import { OwlError } from '../errors.js';
 import { limits } from '../limits.js';
@@ -46,6 +47,9 @@ export function findRoot(cwd: string, given: string | undefined): string {
     { details: { start } },
   );
 }
+
+/** How people tell checkouts apart, of which a host may have many. */
+export const checkoutName = ({ root }: Project) => `${hostname()}:${root}`;
 
 export function readConfigText(root: string): string {
   return readText(configPath(root), limits.definitionBytes) ?? '';

@@ -15,6 +15,10 @@ export function databaseUrl({ OWL_DATABASE_URL }: NodeJS.ProcessEnv): string {
   throw new OwlError('store_refused', 'Tasks in PostgreSQL need OWL_DATABASE_URL, and it is not set.');
 }
 
+/** Two configs with the same answer lead to the same store. */
+export const storeOf = ({ config: { project, settings } }: Project) =>
+  settings.storage.backend === 'postgres' ? `postgres ${project.key ?? project.id ?? ''}` : 'filesystem';
+
 export function openStore(project: Project, env: NodeJS.ProcessEnv): TaskStore {
   if (project.config.settings.storage.backend === 'filesystem') return new FilesystemStore(project);
   const url = databaseUrl(env);

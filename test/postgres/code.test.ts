@@ -1,3 +1,4 @@
+import { hostname } from 'node:os';
 import fs from 'fs-extra';
 import { describe, expect, it } from 'vitest';
 import { node, project, refusal } from '../support/project.js';
@@ -44,7 +45,10 @@ describe('a machine that lacks the code of earlier steps', () => {
     });
     expect(b.owl('step', 'start', task, 'review')).toMatchObject({
       exit: 1,
-      error: { code: 'code_missing', details: { lacking: { task, paths: ['src/new.js'] } } },
+      error: {
+        code: 'code_missing',
+        details: { lacking: { task, host: `${hostname()}:${a.root}`, paths: ['src/new.js'] } },
+      },
     });
     expect((await refusal(b.api.completeStep({ task, step: 'review' }))).code).toBe('code_missing');
     expect((await refusal(b.api.claimTask({ next: true }))).code).toBe('no_available_task');

@@ -68,6 +68,13 @@ describe('config set', () => {
     expect(p.ok('task', 'list', without).tasks).toEqual([]);
   });
 
+  it('does not let a fresh clone with no URL leave the database that the others use', async () => {
+    const p = await project();
+    await p.task([{ id: 'a' }]);
+    const { error } = p.clone().owl('config', 'set', BACKEND, 'filesystem', { env: { OWL_DATABASE_URL: undefined } });
+    expect(error?.code).toBe('store_refused');
+  });
+
   it('does not leave a database that this checkout has used, merely because its URL is not set', async () => {
     const p = await projectAt(databaseUrl);
     const task = await create(p);
@@ -112,6 +119,23 @@ describe('doctor', () => {
     await p.sql(`${/UPDATE [^;]+/.exec(advice)[0]} AND project = $1`);
     p.ok('doctor', '--fix');
     expect(await p.steps(task)).toEqual({ a: 'ready', b: 'pending' });
+  });
+
+  it.each([
+    [/backend: postgres/, 'backend: filesystem'],
+    [/key: \w+/, 'key: another'],
+  ])('notices that an edit of %s has hidden the tasks', async (setting, edit) => {
+    const { p, complaint } = await begun();
+    p.write('.owl/config.yaml', p.read('.owl/config.yaml').replace(setting, edit));
+    expect(complaint('doctor')).toContain('Restore settings.storage.backend and project.key');
+  });
+
+  it('copies no task to the checkout', async () => {
+    const p = await project();
+    const task = await p.task([{ id: 'a' }]);
+    const other = p.clone();
+    await other.api.doctor();
+    expect(other.exists(`.owl/copies/${task}`)).toBe(false);
   });
 
   it('points to a backup for what cannot be replayed', async () => {

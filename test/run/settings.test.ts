@@ -14,3 +14,23 @@ test('an agent cannot get past a check by changing it or by abandoning the task'
   expect(p.read('.owl/config.yaml')).toContain('--version');
   expect((await p.api.log({ task })).events.at(-1).commands[0].argv).toEqual(['git', 'no-such-command']);
 });
+
+test.each([
+  ['is no YAML', () => '{'],
+  [
+    'names the other store',
+    (backend) => `settings: {storage: {backend: ${backend === 'postgres' ? 'filesystem' : 'postgres'}}}`,
+  ],
+])('a config that an agent leaves and that %s is put back, at the cost of an attempt', async (_, spoilt) => {
+  const p = await withAgent(({ round, write, env }) => round === 1 && write('.owl/config.yaml', env.SPOILT));
+  const task = await p.task([{ id: 'build' }]);
+  const config = p.read('.owl/config.yaml');
+  p.env.SPOILT = spoilt(/backend: (\w+)/.exec(config)?.[1]);
+  const { action, turns } = await p.go(task);
+  expect([action.kind, p.read('.owl/config.yaml')]).toEqual(['done', config]);
+  expect(turns).toMatchObject([
+    { outcome: 'failed', reason: expect.stringContaining('put back') },
+    { outcome: 'done' },
+  ]);
+  expect(p.read(/The edit is in (.*)\.$/.exec(turns[0].reason)[1])).toBe(p.env.SPOILT);
+});

@@ -1,13 +1,13 @@
 import { type Fields, type Input, invoke, type Operation } from '../../operations/operation.js';
 import { Session, type SessionOptions } from '../../operations/session.js';
 import type { Project } from '../../project/project.js';
+import type { Redaction } from '../../system/redaction.js';
 import type { Agent } from './agent.js';
 import type { Spending } from './ceilings.js';
 import type { Outages } from './outage.js';
 import type { Progress } from './progress.js';
-import type { Redaction } from '../../system/redaction.js';
 
-/** What the parts of one run share. The config is as it was at the start, whatever an agent makes of it. */
+/** What the parts of one run share. `project` has the config as it was at the start. */
 export interface Run {
   task_id: string;
   project: Project;
@@ -24,8 +24,8 @@ export interface Run {
   worker?: { name: string; outages: Outages };
 }
 
-export function sessionOf({ options }: Run, token?: string): Session {
-  return new Session({ ...options, token }, false);
+export function sessionOf({ options }: Run, token?: string, project?: Project): Session {
+  return new Session({ ...options, token }, false, project);
 }
 
 /** A worker outlasts a store that is away. Any other run ends with the error. */

@@ -2,6 +2,7 @@ import { isOthers, leaseHeld, upkeepClaim } from '../../operations/engine/claims
 import claimTask from '../../operations/family/claim.js';
 import releaseTask from '../../operations/family/release.js';
 import { type Fields, type Input, invoke, type Operation } from '../../operations/operation.js';
+import type { Project } from '../../project/project.js';
 import { call, patiently, type Run, sessionOf } from './context.js';
 
 /** Short, so that a run that was killed does not keep its task for long. */
@@ -55,10 +56,12 @@ export class Hold {
 
   private keep(token: string): this {
     this.token = token;
+    // An agent that spoils the config must not keep the claim from being renewed.
+    const { project } = sessionOf(this.run);
     this.timer ??= setInterval(
       () => {
         // A renewal that fails is tried again, and a claim that is lost shows at the next change.
-        this.renewal ??= patiently(this.run, () => this.renew())
+        this.renewal ??= patiently(this.run, () => this.renew(project))
           .catch(() => undefined)
           .finally(() => (this.renewal = undefined));
       },
@@ -68,9 +71,9 @@ export class Hold {
   }
 
   /** A worker does not go on paying for an agent whose task is now another's. */
-  private async renew(): Promise<void> {
+  private async renew(project: Project): Promise<void> {
     const { run, task, token } = this;
-    const session = sessionOf(run, token);
+    const session = sessionOf(run, token, project);
     await upkeepClaim(session, task, false);
     const present = run.worker && (await session.store.claim(task));
     if (present && this.timer && token && token === this.token && isOthers(session, present))

@@ -8,6 +8,7 @@ import { invalid, invoke, operation } from '../../operations/operation.js';
 import type { Session } from '../../operations/session.js';
 import next from '../../operations/tasks/next.js';
 import { stoppable } from '../../system/process-group.js';
+import { Redaction } from '../../system/redaction.js';
 import { showArgv } from '../../workflow/gate.js';
 import { agentNamed, drivers } from './agent.js';
 import { ceilingReached, defaults, limitsOf, Spending } from './ceilings.js';
@@ -15,7 +16,6 @@ import type { Run } from './context.js';
 import { Hold } from './hold.js';
 import { cardOf, followCards } from './loop.js';
 import { Progress, type Turn } from './progress.js';
-import { Redaction } from '../../system/redaction.js';
 import { watch } from './worker/watch.js';
 
 /** What the program that starts a run brings to it. */

@@ -8,6 +8,7 @@ import completeStep from '../../operations/steps/complete.js';
 import startStep from '../../operations/steps/start.js';
 import { type Assignment, inputFor, reload } from './assignment.js';
 import { ceilingReached } from './ceilings.js';
+import { guardConfig } from './config-guard.js';
 import { reading } from './context.js';
 import { dispatch, hostFault } from './dispatch.js';
 import { finishForBuilder, finishForJudge, isCharged, orCharge } from './hand-in.js';
@@ -18,13 +19,20 @@ import type { Turn } from './progress.js';
 async function withAgent(assignment: Assignment, input: object, turn: Turn): Promise<void> {
   const { hold, task, step, isJudge } = assignment;
   const outputs = outputHashes(task, step);
-  const attempt = await dispatch(assignment, input, turn).finally(() => undoOverreach(assignment));
+  const restoreConfig = guardConfig(assignment);
+  let misstep: string | undefined;
+  const attempt = await dispatch(assignment, input, turn).finally(async () => {
+    misstep = await restoreConfig(turn.log);
+    await undoOverreach(assignment);
+  });
   if (attempt.report.limit === 'cost') throw ceilingReached('max_usd', hold.run.spending.limits.max_usd);
   const fault = hostFault(assignment, attempt);
   if (fault) throw fault;
-  await orCharge(assignment, () =>
-    isJudge ? finishForJudge(assignment, attempt) : finishForBuilder(assignment, attempt, outputs),
-  );
+  await orCharge(assignment, async () => {
+    // A step that the agent has handed in itself stands.
+    if (misstep && (await reload(hold)).statusOf(step) === 'running') return misstep;
+    return isJudge ? finishForJudge(assignment, attempt) : finishForBuilder(assignment, attempt, outputs);
+  });
 }
 
 /** A gate that fails is on the next card. A refusal ends the run, since no agent caused it. */

@@ -1,5 +1,7 @@
 import { OwlError } from '../../errors.js';
 import type { TaskRecord } from '../../generated/task.js';
+import { COPIES } from '../../project/project.js';
+import { copiedTasks } from '../../store/copied.js';
 import { Layout } from '../../store/filesystem/layout.js';
 import type { TaskRow } from '../../store/record.js';
 import type { Session } from '../session.js';
@@ -39,19 +41,27 @@ function damage(session: Session, task_id: string, error: unknown): Diagnosis {
 }
 
 /** Looks at what goes with a record that agrees with the end of its log. */
-async function* examineFiles(session: Session, record: TaskRecord): AsyncGenerator<Diagnosis> {
-  const { id: task_id, workflow } = record;
-  const { pin, source, dropRecord } = remediesIn(session.project);
-  if (!(await session.store.pinned(workflow.hash))) {
-    const message = `The pinned workflow of ${task_id}, ${pin(workflow.hash)}, is missing or was edited.`;
-    yield { code: 'task_damaged', task_id, message, ...mendedBy(() => repairPin(session, record)) };
-  }
+async function* examineFiles(session: Session, task_id: string): AsyncGenerator<Diagnosis> {
+  const { source, dropRecord } = remediesIn(session.project);
+  let record: TaskRecord | undefined;
   try {
-    await session.store.events(task_id);
+    // The fresh listing has found the record sound.
+    record = (await session.store.history(task_id)).record as TaskRecord | undefined;
   } catch (error) {
+    if (!(error instanceof OwlError) || error.code !== 'task_damaged') throw error;
     // A replay would stop at the bad line, and lose progress that the record still has.
     const fix = `Restore that event from ${source}. Or, to go back to what the rest of the log shows, ${dropRecord(task_id)} and run: ${FIX}`;
-    yield { code: 'task_damaged', task_id, message: OwlError.from(error).message, fix };
+    yield { code: 'task_damaged', task_id, message: error.message, fix };
+  }
+  // Loading a task from a database also copies its files, which is too much to do for every task.
+  yield* examineRecord(session, record ?? (await session.store.load(task_id)).record);
+}
+
+async function* examineRecord(session: Session, record: TaskRecord): AsyncGenerator<Diagnosis> {
+  const { id: task_id, workflow } = record;
+  if (!(await session.store.pinned(workflow.hash))) {
+    const message = `The pinned workflow of ${task_id}, ${remediesIn(session.project).pin(workflow.hash)}, is missing or was edited.`;
+    yield { code: 'task_damaged', task_id, message, ...mendedBy(() => repairPin(session, record)) };
   }
   if (lacksWorktree(session.project, record)) {
     const message = `The worktree of the slice ${task_id} is not in this checkout.`;
@@ -105,14 +115,24 @@ function* examineShelves({ project: { config, roles } }: Session): Generator<Dia
   yield { code: 'hidden_tasks', task_id: first.id, message, fix: 'owl store move --to postgres' };
 }
 
+/** A config that was edited by hand, or overwritten, can lead away from the database that this checkout has used. */
+function* examineCopies({ project }: Session): Generator<Diagnosis> {
+  const [task_id] = copiedTasks(project);
+  if (!task_id) return;
+  const message = `The project has no tasks, yet ${COPIES} shows that this checkout had some from a database.`;
+  const fix = `Restore settings.storage.backend and project.key in .owl/config.yaml. If those tasks are gone for good, delete ${COPIES}.`;
+  yield { code: 'hidden_tasks', task_id, message, fix };
+}
+
 /** Everything that is wrong with a project's stored state. */
 export async function* examine(session: Session): AsyncGenerator<Diagnosis> {
   const { store } = session;
   yield* examineShelves(session);
   const { rows, damaged } = await store.list({ fresh: true });
+  if (rows.length + damaged.length === 0) yield* examineCopies(session);
   const broken = new Map(damaged.map(({ task_id, error }) => [task_id, error]));
   for (const [id, error] of broken) yield damage(session, id, error);
-  for (const { id } of rows) yield* examineFiles(session, (await store.load(id)).record);
+  for (const { id } of rows) yield* examineFiles(session, id);
   yield* examineLinks(session, rows, new Set(broken.keys()));
   for (const { task_id, by, expires_at } of (await store.claims()).filter((claim) => !claim.is_live)) {
     const end = () => store.changeClaim(task_id, (present) => (present?.is_live ? present : undefined));

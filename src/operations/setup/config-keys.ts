@@ -13,7 +13,7 @@ export function keyPath(key: string): string[] {
   return path;
 }
 
-export function valueAt(config: object, path: string[]): unknown {
+export function valueAt(config: unknown, path: string[]): unknown {
   return path.reduce<unknown>(
     (value, key) =>
       value && typeof value === 'object' && Object.hasOwn(value, key)

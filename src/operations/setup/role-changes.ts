@@ -1,12 +1,18 @@
 import { join } from 'node:path';
 import { OwlError } from '../../errors.js';
 import { configPath, newProjectKey } from '../../project/config.js';
+import { portable } from '../../project/containment.js';
 import { withValue } from '../../project/documents.js';
 import { namesIn, readText } from '../../project/files.js';
-import { COPIES, type Project } from '../../project/project.js';
+import type { Project } from '../../project/project.js';
+import { findRepository } from '../../project/repository.js';
+import { copiedTasks } from '../../store/copied.js';
 import { Layout } from '../../store/filesystem/layout.js';
-import { TASK_ID } from '../../store/task-id.js';
+import { storeOf } from '../../store/open.js';
+import { askGit } from '../../system/git.js';
+import { parseYaml } from '../../workflow/yaml.js';
 import type { Session } from '../session.js';
+import { valueAt } from './config-keys.js';
 
 /** A config's text with a key of its own, where it is about to need one. */
 export function withKey({ root, config }: Project, text: string): string {
@@ -14,15 +20,21 @@ export function withKey({ root, config }: Project, text: string): string {
   return lacksKey ? withValue(text, configPath(root), ['project', 'key'], newProjectKey()) : text;
 }
 
-const storeOf = ({ config: { project, settings } }: Project) =>
-  settings.storage.backend === 'postgres' ? `postgres ${project.key ?? project.id ?? ''}` : 'filesystem';
+/** Whether the last commit names this store too, so that other clones may be using it. */
+async function isShared({ root, config }: Project): Promise<boolean> {
+  const committed =
+    findRepository(root) && (await askGit(root, ['show', `HEAD:./${portable(root, configPath(root))}`]));
+  return (
+    valueAt(parseYaml(committed ?? '').value, ['settings', 'storage', 'backend']) === config.settings.storage.backend
+  );
+}
 
 /** The checkout's lock is held, which the store of files would wait for. */
 async function holdsTasks(session: Session): Promise<boolean> {
   if (storeOf(session.project) === 'filesystem') return new Layout(session.project.roles).places().length > 0;
-  // A switch that was made by mistake is taken back without a database, unless copies show that one was used.
-  const hasCopies = namesIn(join(session.project.root, COPIES)).some((name) => TASK_ID.test(name));
-  if (!session.env.OWL_DATABASE_URL && !hasCopies) return false;
+  // A switch that was made by mistake is taken back without a database, unless one may have been used.
+  if (!session.env.OWL_DATABASE_URL && copiedTasks(session.project).length === 0 && !(await isShared(session.project)))
+    return false;
   return (await session.store.find('TASK-')).length > 0;
 }
 

@@ -4,7 +4,7 @@ import { hostname } from 'node:os';
 import { hashText } from '../../hash.js';
 import { inside } from '../../project/containment.js';
 import { readText, replaceFile } from '../../project/files.js';
-import type { Project } from '../../project/project.js';
+import { checkoutName, type Project } from '../../project/project.js';
 import { Checkout } from '../filesystem/checkout.js';
 import type { CodeMarks } from '../store.js';
 import type { Database } from './database.js';
@@ -24,15 +24,15 @@ export async function checkoutId(project: Project): Promise<string> {
 }
 
 /** An excuse holds only in the checkout where it was given. */
-export async function settle(database: Database, checkout: string, settlements: Settlement[]): Promise<void> {
+export async function settle(database: Database, project: Project, settlements: Settlement[]): Promise<void> {
   if (settlements.length === 0) return;
   const rows = settlements.map(({ id, marks, excused }) => ({ id, code: marks && JSON.stringify(marks), excused }));
   await database.query(
     `UPDATE owl_tasks t SET checkout = $2, host = $3, code = nullif(coalesce(given.code, t.code), '{}'),
       excused = coalesce(given.excused, t.excused AND t.checkout = $2)
     FROM json_to_recordset($4) AS given (id text, code text, excused boolean) WHERE t.project = $1 AND t.id = given.id`,
-    checkout,
-    hostname(),
+    await checkoutId(project),
+    checkoutName(project),
     JSON.stringify(rows),
   );
 }

@@ -8,7 +8,7 @@ import type { TaskChange, Transaction } from '../store.js';
 import type { Copies } from './copies.js';
 import type { Database } from './database.js';
 import { putFiles, type StoredFile } from './file-table.js';
-import { checkoutId, settle, type Settlement } from './home.js';
+import { settle, type Settlement } from './home.js';
 import { addEvents, putRecords } from './task-table.js';
 
 /** A task as a transaction read it. */
@@ -103,8 +103,7 @@ export class Pending implements Transaction {
     );
     this.sent = await this.files();
     await putFiles(database, this.sent);
-    if (this.settlements.size > 0)
-      await settle(database, await checkoutId(this.project), [...this.settlements.values()]);
+    await settle(database, this.project, [...this.settlements.values()]);
     for (const work of this.last) await work();
     const shared = [...this.writes].filter(([path]) => !this.isPrivate(path));
     if (shared.length > 0) await new Checkout(this.project).change((write) => shared.forEach((file) => write(...file)));

@@ -30,12 +30,13 @@ export class Tables {
 
   private constructor(
     private readonly database: Database,
+    private readonly project: Project,
     private readonly checkout: string,
   ) {}
 
   /** It may need the checkout's lock. */
   static async open(url: string, project: Project): Promise<Tables> {
-    return new Tables(new Database(url, project, true), await checkoutId(project));
+    return new Tables(new Database(url, project, true), project, await checkoutId(project));
   }
 
   /** Runs `work` while nothing else changes the project. What it does before `commit` takes effect only then. */
@@ -180,7 +181,7 @@ export class Tables {
   }
 
   settle(settlements: Settlement[]): Promise<void> {
-    return settle(this.database, this.checkout, settlements);
+    return settle(this.database, this.project, settlements);
   }
 
   async pinned(hash: string): Promise<Pin | undefined> {

@@ -1,6 +1,6 @@
-import { hostname } from 'node:os';
 import { OwlError } from '../../../errors.js';
 import { cleanLabels } from '../../../operations/engine/creation.js';
+import { checkoutName } from '../../../project/project.js';
 import { type Run, sessionOf } from '../context.js';
 import { Outages } from '../outage.js';
 import { asOnlyWorker } from './checkout.js';
@@ -14,7 +14,7 @@ export async function watch<Summary extends object>(
   summaryOf: (run: Run) => Summary,
 ) {
   const { project, options } = given;
-  const name = options.by || options.env.OWL_ACTOR || `${hostname()}:${project.root}`;
+  const name = options.by || options.env.OWL_ACTOR || checkoutName(project);
   const labels = cleanLabels(label);
   const outages = new Outages(say);
   const run = { ...given, options: { ...options, by: name }, worker: { name, outages } };
