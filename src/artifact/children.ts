@@ -47,11 +47,11 @@ interface Written {
 }
 
 function fromHeadings(outline: Outline, { first, last }: Section): Written[] {
-  const inside = outline.sections.filter(({ line }) => line >= first && line <= last);
+  const inside = outline.sections.filter(({ number }) => number >= first && number <= last);
   const depth = inside.reduce((least, section) => Math.min(least, section.depth), Infinity);
   return inside
     .filter((section) => section.depth === depth)
-    .map((section) => ({ name: section.title, body: sourceOf(outline, section), line: section.line }));
+    .map((section) => ({ name: section.text, body: sourceOf(outline, section), line: section.number }));
 }
 
 function fromItems(outline: Outline, section: Section): Written[] {

@@ -31,7 +31,7 @@ export function* checkCoverage(
     if (listed.size === 0) {
       const description = `No ids are listed in ${origin}, so coverage is unchecked.`;
       const fix = `If there should be some, start each item in ${origin} with its id.`;
-      yield violation('nothing_to_cover', section?.line ?? 1, { level: 'warning', artifact, description, fix });
+      yield violation('nothing_to_cover', section?.number ?? 1, { level: 'warning', artifact, description, fix });
     } else if (rule.in && !section) {
       if (!required.some(({ name }) => name === rule.in)) yield missingSection(outline, rule.in, 'error');
       continue;
@@ -54,7 +54,7 @@ export function* checkCoverage(
     }
     for (const id of listed) {
       if (seen.has(id)) continue;
-      yield violation('uncovered_id', section?.line ?? outline.source.length, {
+      yield violation('uncovered_id', section?.number ?? outline.source.length, {
         artifact,
         id,
         description: `${id}, from ${origin}, has no entry.`,

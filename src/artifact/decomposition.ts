@@ -22,20 +22,20 @@ export function readDecomposition(text: string): Decomposition {
   if (!section) return refuse([missingSection(outline, 'Children', 'error')]);
   const twice = repeat ?? repeatedOrder;
   if (twice) {
-    const particulars = { description: `There are two "${twice.title}" sections.`, fix: 'Merge them.' };
-    return refuse([violation(repeat ? 'invalid_child' : 'ambiguous_order', twice.line, particulars)]);
+    const particulars = { description: `There are two "${twice.text}" sections.`, fix: 'Merge them.' };
+    return refuse([violation(repeat ? 'invalid_child' : 'ambiguous_order', twice.number, particulars)]);
   }
 
   const listed = readChildren(outline, section);
   if (listed.length === 0) {
     const fix = 'Give each child a "### <title>" under "## Children", followed by its scope.';
-    return refuse([violation('no_children', section.line, { description: 'No child is listed.', fix })]);
+    return refuse([violation('no_children', section.number, { description: 'No child is listed.', fix })]);
   }
   const faults = [...checkChildren(listed)];
   if (faults.length) return refuse(faults);
   if (listed.length > 1 && !order) return refuse([missingSection(outline, 'Order', 'error')]);
 
-  const ordered = order && listed.length > 1 ? readOrder(linesOf(outline, order), order.line, listed) : undefined;
+  const ordered = order && listed.length > 1 ? readOrder(linesOf(outline, order), order.number, listed) : undefined;
   if (ordered?.violations.length) return refuse(ordered.violations);
   const children = listed.map(({ title, body }, at) => ({ title, body, after: ordered?.after[at] ?? [] }));
   return { children, violations: [] };

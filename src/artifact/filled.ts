@@ -34,7 +34,7 @@ export function* checkSections(
     if (level === 'error') reported.add(first);
     yield isEmpty(first)
       ? emptySection(first, name, level)
-      : violation('placeholder_text', first.line, {
+      : violation('placeholder_text', first.number, {
           level,
           section: name,
           description: `"${name}" is as the template had it.`,
@@ -44,7 +44,7 @@ export function* checkSections(
 
   if (!definition.validation?.forbid_empty_sections) return;
   for (const section of outline.sections) {
-    if (!reported.has(section) && isEmpty(section)) yield emptySection(section, section.title, 'error');
+    if (!reported.has(section) && isEmpty(section)) yield emptySection(section, section.text, 'error');
   }
 }
 
@@ -59,9 +59,9 @@ export function* checkWritten({ fields }: FrontMatter, { lines }: Outline, templ
   }
 }
 
-function emptySection({ line }: Section, section: string, level: Level): Violation {
+function emptySection({ number }: Section, section: string, level: Level): Violation {
   const description = `${quote(section)} is empty.`;
-  return violation('empty_section', line, { level, section, description, fix: 'Write under it, outside comments.' });
+  return violation('empty_section', number, { level, section, description, fix: 'Write under it, outside comments.' });
 }
 
 /** Tells whether some lines say nothing, or exactly what the `given` lines of the template say. */

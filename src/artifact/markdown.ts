@@ -47,7 +47,13 @@ const CODE_OR_COMMENT = /(?<!`)(`{1,3})(?!`)[^\n]*?(?<!`)\1(?!`)|<!(?=--)[^]*?(-
 
 /** Keeps the line breaks. A comment that is never closed is text, unless it opens a block of its own. */
 export function withoutComments(text: string, isHtmlBlock: boolean): string {
-  return text.replace(CODE_OR_COMMENT, (match, code?: string, end?: string) =>
-    code || !(end || isHtmlBlock) ? match : match.replace(/[^\n]+/g, ''),
-  );
+  // `replace` would hold all of its matches at once.
+  const kept: string[] = [];
+  let from = 0;
+  for (const { 0: match, 1: code, 2: end, index } of text.matchAll(CODE_OR_COMMENT)) {
+    if (code || !(end || isHtmlBlock)) continue;
+    kept.push(text.slice(from, index) + match.replace(/[^\n]+/g, ''));
+    from = index + match.length;
+  }
+  return kept.join('') + text.slice(from);
 }

@@ -14,11 +14,9 @@ export interface Line {
   text: string;
 }
 
-/** A heading and all that is under it, subheadings included. */
-export interface Section {
-  title: string;
+/** A heading and all that is under it, subheadings included. Its text is the heading's. */
+export interface Section extends Line {
   depth: number;
-  line: number;
   /** The numbers of the first and last line under the heading. */
   first: number;
   last: number;
@@ -66,10 +64,21 @@ export function readOutline({ body, offset }: Pick<FrontMatter, 'body' | 'offset
   };
   const addHeading = ({ tag, map }: Token, content: string) => {
     const [index, under] = map ?? [0, 0];
-    const [depth, title] = [Number(tag.slice(1)), plainTitle(content)];
+    const depth = Number(tag.slice(1));
     close(depth, index);
-    const start = lines.push({ number: index + 1, kind: 'heading', nesting, text: title });
-    const section = { title, depth, line: index + 1, first: under + 1, last: under, start, end: start };
+    const start = lines.length + 1;
+    const section: Section = {
+      number: index + 1,
+      kind: 'heading',
+      nesting,
+      text: plainTitle(content),
+      depth,
+      first: under + 1,
+      last: under,
+      start,
+      end: start,
+    };
+    lines.push(section);
     sections.push(section);
     open.push(section);
   };

@@ -54,8 +54,8 @@ function searchable({ source, lines }: Outline): string[] {
 /** Gives `^## Goal$` a second chance at a heading that is underlined, numbered or emphasised. */
 function withPlainHeadings(outline: Outline): string[] {
   const source = searchable(outline);
-  for (const { line, first, depth, title } of outline.sections) {
-    source.fill('', line, first - 1)[line - 1] = `${'#'.repeat(depth)} ${bareTitle(title)}`;
+  for (const { number, first, depth, text } of outline.sections) {
+    source.fill('', number, first - 1)[number - 1] = `${'#'.repeat(depth)} ${bareTitle(text)}`;
   }
   return source;
 }

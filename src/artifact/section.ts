@@ -23,8 +23,8 @@ function keyOf(name: string): string {
 }
 
 /** What a heading may be called: with its number, and without. */
-function namesOf({ title }: Section): string[] {
-  const name = (unadorned(title) || title).toLowerCase();
+function namesOf({ text }: Section): string[] {
+  const name = (unadorned(text) || text).toLowerCase();
   return [name, withoutNumbering(name)];
 }
 
@@ -34,7 +34,7 @@ export function findSections(outline: Outline, name: string): Section[] {
   // Looking for the words is far cheaper than stripping each title. An apostrophe has two spellings.
   const [words = ''] = key.split("'");
   const named = outline.sections.filter(
-    (section) => section.title.toLowerCase().includes(words) && namesOf(section).includes(key),
+    (section) => section.text.toLowerCase().includes(words) && namesOf(section).includes(key),
   );
   const depth = named.reduce((least, section) => Math.min(least, section.depth), Infinity);
   return named.filter((section) => section.depth === depth);
@@ -71,7 +71,7 @@ export function missingSection(outline: Outline, name: string, level: Level, tak
   const names = candidates.flatMap(namesOf).filter((title) => !others.has(title) && title.length < key.length + 40);
   const meant = nearest(key, names) ?? names.find((title) => title.startsWith(`${key} `)) ?? key;
   const similar = candidates.find((section) => namesOf(section).includes(meant));
-  if (similar) return report(similar.line, `Rename the heading ${quote(similar.title)} to "${name}".`);
+  if (similar) return report(similar.number, `Rename the heading ${quote(similar.text)} to "${name}".`);
 
   const lookalike = outline.source.findIndex(
     (line) => line.toLowerCase().includes(key) && keyOf(line.replace(/^[\s>#]+/, '')) === key,

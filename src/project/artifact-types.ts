@@ -1,12 +1,11 @@
 import { dirname, join } from 'node:path';
 import type { ArtifactType } from '../artifact/type.js';
 import { validate } from '../generated/artifact-validator.js';
-import { limits } from '../limits.js';
+import { tidyPath } from '../workflow/path-template.js';
 import { rejectProblems } from '../workflow/problem.js';
 import { readDocument } from '../workflow/schema.js';
 import { idMismatch, readBeside, type Unsaved } from './definition-files.js';
 import type { DefinitionFile } from './registry.js';
-import { tidyPath } from '../workflow/path-template.js';
 
 export interface LoadedType extends ArtifactType {
   sources: string[];
@@ -19,10 +18,7 @@ export function loadArtifactType(file: DefinitionFile, unsaved: Unsaved = {}): L
   const { value, problems, place } = readDocument(file.text, validate);
   const definition = value ?? reject(problems);
   const name = definition.default_template;
-  const template =
-    name === undefined
-      ? ''
-      : readBeside(dirname(file.path), name, ['default_template'], unsaved, limits.definitionBytes);
+  const template = name === undefined ? '' : readBeside(dirname(file.path), name, ['default_template'], unsaved);
   const findings = [...idMismatch(file, definition.id), ...(typeof template === 'string' ? [] : [template])];
   if (typeof template !== 'string' || findings.length) return reject(findings.map(place));
   return {

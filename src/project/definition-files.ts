@@ -1,24 +1,21 @@
 import { OwlError } from '../errors.js';
+import { limits } from '../limits.js';
 import { tidyPath } from '../workflow/path-template.js';
 import type { Finding, Path } from '../workflow/problem.js';
 import { inside } from './containment.js';
-import { readText } from './files.js';
+import { checkSize, readText } from './files.js';
 import type { DefinitionFile } from './registry.js';
 
 /** Files that will be written beside a definition, by their relative path, so that it is checked before any is. */
 export type Unsaved = Record<string, string>;
 
 /** The text of a file that a definition names, or what is wrong with the name. */
-export function readBeside(
-  folder: string,
-  name: string,
-  path: Path,
-  unsaved: Unsaved,
-  limit: number,
-): string | Finding {
+export function readBeside(folder: string, name: string, path: Path, unsaved: Unsaved): string | Finding {
   try {
-    const file = inside(folder, tidyPath(name));
-    const text = Object.hasOwn(unsaved, tidyPath(name)) ? unsaved[tidyPath(name)] : readText(file, limit);
+    const tidy = tidyPath(name);
+    const file = inside(folder, tidy);
+    const text = Object.hasOwn(unsaved, tidy) ? unsaved[tidy] : readText(file, limits.definitionBytes);
+    checkSize(file, Buffer.byteLength(text ?? ''), limits.definitionBytes);
     return (
       text?.replaceAll('\r\n', '\n') ?? {
         code: 'file_not_found',

@@ -3,7 +3,7 @@ import { limits } from '../limits.js';
 import { rejectProblems } from '../workflow/problem.js';
 import { readDocument, type Validator } from '../workflow/schema.js';
 import { parseYaml } from '../workflow/yaml.js';
-import { readText } from './files.js';
+import { checkSize, readText } from './files.js';
 
 /** A server reads the same settings at every call. */
 const lastParsed = new Map<unknown, { text: string; value: unknown }>();
@@ -70,7 +70,9 @@ export function withValue(text: string, file: string, keys: string[], value: unk
   const spacing = new Map(
     printed.flatMap((line, at) => (bare(line) === bare(written[at]) ? [[line, written[at]]] : [])),
   );
-  return print()
+  const edited = print()
     .map((line) => spacing.get(line) ?? line)
     .join(text.includes('\r\n') ? '\r\n' : '\n');
+  checkSize(`With that change, ${file}`, Buffer.byteLength(edited), limits.definitionBytes);
+  return edited;
 }

@@ -12,6 +12,7 @@ import { readWorkflow } from '../workflow/read.js';
 import { type LoadedType, loadArtifactType } from './artifact-types.js';
 import { inside } from './containment.js';
 import { idMismatch, readBeside, type Unsaved } from './definition-files.js';
+import { checkSize } from './files.js';
 import type { Project } from './project.js';
 import { type DefinitionFile, Registry } from './registry.js';
 
@@ -29,17 +30,19 @@ export function loadWorkflow(project: Project, file: DefinitionFile, unsaved: Un
   const definition = value ?? rejectProblems('workflow_invalid', file.path, problems);
   const findings = [...idMismatch(file, definition.id), ...checkLinks(project, definition)];
 
+  let bytes = 0;
+  const counted = <T>(kept: T): T => {
+    bytes += Buffer.byteLength(typeof kept === 'string' ? kept : JSON.stringify(kept));
+    checkSize(`The text of the prompts and artifact types of ${file.path}`, bytes, limits.pinnedBytes);
+    return kept;
+  };
+
   const prompts: Pin['prompts'] = {};
   for (const { prompt, path } of definition.steps.flatMap((step, position) => promptsOf(step, ['steps', position]))) {
-    if (!prompt.context_file || escapes(prompt.context_file)) continue;
-    const text = readBeside(
-      dirname(file.path),
-      prompt.context_file,
-      [...path, 'context_file'],
-      unsaved,
-      limits.definitionBytes,
-    );
-    if (typeof text === 'string') prompts[prompt.context_file] = text;
+    const name = prompt.context_file;
+    if (!name || escapes(name) || Object.hasOwn(prompts, name)) continue;
+    const text = readBeside(dirname(file.path), name, [...path, 'context_file'], unsaved);
+    if (typeof text === 'string') prompts[name] = counted(text);
     else findings.push(text);
   }
 
@@ -49,7 +52,7 @@ export function loadWorkflow(project: Project, file: DefinitionFile, unsaved: Un
     const path = ['artifacts', key, 'type'];
     findings.push(...unknownName('unknown_artifact_type', path, 'artifact type', id, registry.entries.keys()));
     if (!registry.entries.has(id)) continue;
-    const type = types.get(id) ?? loadArtifactType(registry.read(id));
+    const type = types.get(id) ?? counted(loadArtifactType(registry.read(id)));
     types.set(id, type);
     for (const covered of coveredArtifacts(type)) {
       findings.push(

@@ -4,7 +4,7 @@ export const TASK_FOLDER = '{{task.id}}/';
 /** One spelling for each path: forward slashes, no `./`, no spaces inside braces. */
 export function tidyPath(template: string): string {
   return template
-    .replace(/\{\{\s*([^{}]*?)\s*\}\}/g, '{{$1}}')
+    .replace(/\{\{([^{}]*)\}\}/g, (_, name: string) => `{{${name.trim()}}}`)
     .replace(/[\\/]+/g, '/')
     .replace(/(?<=^|\/)\.\//g, '');
 }

@@ -1,4 +1,5 @@
 import { type ErrorCode, OwlError } from '../errors.js';
+import { limits } from '../limits.js';
 
 /** The keys and list positions that lead to a value in a document. */
 export type Path = readonly (string | number)[];
@@ -24,10 +25,11 @@ export function showPath(path: Path): string {
 
 /** Reports all of a file's problems as one error. An escaping path outranks the rest, since it has a code of its own. */
 export function rejectProblems(code: ErrorCode, file: string, problems: Problem[]): never {
-  const errors = problems.toSorted((a, b) => a.line - b.line || a.column - b.column);
-  const escape = errors.find((problem) => problem.code === 'path_outside_root');
+  const errors = problems.toSorted((a, b) => a.line - b.line || a.column - b.column).slice(0, limits.problems);
+  const escape = problems.find((problem) => problem.code === 'path_outside_root');
   const first = escape ?? errors[0];
-  const more = errors.length > 1 ? ` (${errors.length} problems in all)` : '';
+  const more =
+    errors.length > 1 ? ` (${errors.length} problems ${errors.length < limits.problems ? 'in all' : 'or more'})` : '';
   throw new OwlError(
     escape ? 'path_outside_root' : code,
     `${file}:${first?.line ?? 1}: ${first?.message ?? ''}${more}`,

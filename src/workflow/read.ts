@@ -6,23 +6,32 @@ import { checkGates } from './check-gates.js';
 import { checkPaths } from './check-paths.js';
 import { checkReferences } from './check-references.js';
 import { ancestry } from './graph.js';
-import { type Checked, readDocument } from './schema.js';
-import { withNewProblems } from './problem.js';
+import { type Finding, withNewProblems } from './problem.js';
 import { salvage } from './salvage.js';
+import { type Checked, readDocument } from './schema.js';
 
 /** Parses a workflow and runs every check that needs no other file. */
 export function readWorkflow(text: string, file: string): Checked<WorkflowDefinition> {
   const document = readDocument(text, validate, salvage);
   const definition = document.value;
   if (!definition) return document;
-  if (definition.steps.length > limits.steps) {
-    throw new OwlError(
-      'limit_exceeded',
-      `${file} has ${definition.steps.length} steps, and the limit is ${limits.steps}.`,
-      { fix: 'Split the work between a composite task and its children.' },
-    );
-  }
+  checkCounts(definition, file);
   const ancestors = ancestry(definition.steps);
-  const findings = [checkReferences, checkGates, checkPaths].flatMap((pass) => [...pass(definition, ancestors)]);
+  const findings: Finding[] = [];
+  for (const pass of [checkReferences, checkGates, checkPaths]) {
+    for (const finding of pass(definition, ancestors)) if (findings.push(finding) >= limits.problems) break;
+  }
   return { ...document, problems: withNewProblems(document.problems, findings.map(document.place)) };
+}
+
+function checkCounts({ steps, artifacts = {} }: WorkflowDefinition, file: string): void {
+  const check = (what: string, count: number, limit: number) => {
+    if (count > limit)
+      throw new OwlError('limit_exceeded', `${file} has ${count} ${what}, and the limit is ${limit}.`, {
+        fix: 'Split the work between a composite task and its children.',
+      });
+  };
+  check('steps', steps.length, limits.steps);
+  check('artifacts', Object.keys(artifacts).length, limits.artifacts);
+  for (const { id, gates = [] } of steps) check(`gates in step ${id}`, gates.length, limits.gatesInStep);
 }

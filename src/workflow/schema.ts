@@ -1,4 +1,5 @@
 import type { ErrorObject } from 'ajv';
+import { limits } from '../limits.js';
 import { suggest } from '../nearest.js';
 import { type Finding, type Path, showPath } from './problem.js';
 import { parseYaml, type YamlSource } from './yaml.js';
@@ -11,6 +12,9 @@ export interface Checked<T> extends Omit<YamlSource, 'value'> {
   value: T | undefined;
 }
 
+/** Explaining takes quadratic time. One fault can give several errors. */
+const MOST_ERRORS = 10 * limits.problems;
+
 /** `salvage` may make a usable value of one that does not fit the schema. Its problems are reported all the same. */
 export function readDocument<T>(
   text: string,
@@ -21,8 +25,14 @@ export function readDocument<T>(
   if (source.problems.length) return { ...source, value: undefined };
   const value = withoutBlanks(source.value ?? {});
   if (validate(value)) return { ...source, value };
-  const findings = explainErrors(validate.errors ?? []);
-  return { ...source, value: salvage?.(value, findings), problems: findings.map(source.place) };
+  const errors = validate.errors ?? [];
+  const findings = explainErrors(errors);
+  const isWhollyExplained = errors.length <= MOST_ERRORS;
+  return {
+    ...source,
+    value: isWhollyExplained ? salvage?.(value, findings) : undefined,
+    problems: findings.slice(0, limits.problems).map(source.place),
+  };
 }
 
 /** A key with nothing after it is what remains when its entries are commented out, so it counts as absent. */
@@ -34,7 +44,8 @@ function withoutBlanks(value: unknown): unknown {
 }
 
 /** Turns ajv's errors into sentences, one for each fault. */
-export function explainErrors(errors: ErrorObject[]): Finding[] {
+export function explainErrors(all: ErrorObject[]): Finding[] {
+  const errors = all.slice(0, MOST_ERRORS);
   // Where a value may take several forms, the complaints of the form that it nearly has are the useful ones.
   const inBranch = (error: ErrorObject) =>
     error.keyword === 'type' && /\/(anyOf|oneOf)\/\d+\/type$/.test(error.schemaPath);

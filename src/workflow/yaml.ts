@@ -1,5 +1,7 @@
-import { isMap, isNode, isPair, isScalar, isSeq, LineCounter, parseDocument, visit, type Document } from 'yaml';
+import { type Document, isAlias, isCollection, isMap, isNode, isPair, isScalar, isSeq, LineCounter, visit } from 'yaml';
+import { limits } from '../limits.js';
 import { type Finding, type Path, type Problem, showPath } from './problem.js';
+import { composeDocument, tooMuchYaml } from './yaml-document.js';
 
 export interface YamlSource {
   /** Undefined when the text is not well-formed. */
@@ -13,7 +15,6 @@ export interface YamlSource {
 const hints: Record<string, string> = {
   TAB_AS_INDENT: 'Indent with spaces.',
   BLOCK_AS_IMPLICIT_KEY: 'Put quotes around text that contains ": ", and check the indentation.',
-  MULTIPLE_DOCS: 'Remove the "---" line.',
 };
 
 /** With `wordsAsWritten`, a list item or a default such as `3.10` or `0755` keeps its spelling. */
@@ -21,38 +22,36 @@ export function parseYaml(source: string, { wordsAsWritten = false } = {}): Yaml
   // YAML counts a lone CR as a line break, and the library does not.
   const text = source.replace(/\r(?!\n)/g, '\n');
   const lineCounter = new LineCounter();
-  // The library's own check for repeated keys is quadratic.
-  const document = parseDocument(text, {
-    lineCounter,
-    merge: true,
-    prettyErrors: false,
-    uniqueKeys: false,
-    logLevel: 'error',
-  });
+  const { document, second } = composeDocument(text, lineCounter);
   const at = (offset: number, code: string, message: string, path: Path = []): Problem => {
     const { line, col } = lineCounter.linePos(offset);
-    return { code, line: Math.max(line, 1), column: col, path: showPath(path), message };
+    return { code, line: Math.max(line, 1), column: col, path: shortened(showPath(path)), message: shortened(message) };
   };
   const place = ({ code, path, message }: Finding) => at(offsetOf(document.contents, path), code, message, path);
   const problems = document.errors
     .slice(0, 1)
     .map(({ pos, code, message }) => at(pos[0], 'invalid_yaml', `${message}. ${hintFor(code, text)}`.trim()));
+  if (problems.length === 0 && second !== undefined)
+    problems.push(at(second, 'invalid_yaml', 'A second document starts here. Remove the "---" line.'));
+  if (problems.length === 0) problems.push(...checkNodes(document, at));
+  if (problems.length) return { value: undefined, problems, document, place };
+  if (wordsAsWritten) keepSpelling(document);
   try {
-    if (wordsAsWritten) keepSpelling(document);
-    if (problems.length === 0) {
-      for (const [key, offset] of repeatedKeys(document)) {
-        problems.push(at(offset, 'duplicate_key', `The key "${key}" appears twice. Keep one.`));
-      }
-    }
-    return { value: problems.length ? undefined : document.toJS(), problems, document, place };
+    // The library's own guard refuses a hundred steps that share an anchor.
+    return { value: document.toJS({ maxAliasCount: -1 }), problems, document, place };
   } catch (error) {
-    // An alias that is undefined, or that expands without end.
+    // A "<<" key merges something that is no map.
     return { value: undefined, problems: [at(0, 'invalid_yaml', `${(error as Error).message}.`)], document, place };
   }
 }
 
+/** A problem quotes keys and values, which may be as long as the file. */
+function shortened(text: string): string {
+  return text.length > 2000 ? `${text.slice(0, 200)}…${text.slice(-200)}` : text;
+}
+
 function hintFor(code: string, text: string): string {
-  if (/^```/.test(text)) return 'Remove the Markdown fence around the YAML.';
+  if (/^```/m.test(text)) return 'Remove the Markdown fence around the YAML.';
   if (/^ *\u00a0|:\u00a0/m.test(text)) return 'Replace the no-break spaces with plain ones.';
   return hints[code] ?? '';
 }
@@ -70,24 +69,37 @@ function keepSpelling(document: Document): void {
   });
 }
 
-function repeatedKeys(document: Document): [key: string, offset: number][] {
-  const repeated: [string, number][] = [];
-  visit(document, {
-    Map(_, map) {
-      const seen = new Set<unknown>();
-      for (const { key } of map.items) {
-        if (!isScalar(key)) continue;
-        if (seen.has(key.value)) repeated.push([String(key.value), key.range?.[0] ?? 0]);
-        seen.add(key.value);
-      }
-    },
-    Alias(_, alias, ancestors) {
-      if (ancestors.some((node) => isNode(node) && node.anchor === alias.source)) {
-        throw new Error(`The alias *${alias.source} is inside the value that it stands for`);
-      }
-    },
-  });
-  return repeated;
+/** Finds repeated keys and aliases that stand for nothing, and refuses aliases that stand for too much. */
+function checkNodes(document: Document, at: (offset: number, code: string, message: string) => Problem): Problem[] {
+  const problems: Problem[] = [];
+  /** The length of each anchored value with its aliases written out. It is undefined until the value has ended. */
+  const lengths = new Map<string, number | undefined>();
+  let added = 0;
+  const walk = (node: unknown): void => {
+    if (isPair(node)) [node.key, node.value].forEach(walk);
+    if (!isNode(node)) return;
+    const [start = 0, end = 0] = node.range ?? [];
+    const before = added;
+    if (isAlias(node)) {
+      const length = lengths.get(node.source);
+      const fault = lengths.has(node.source)
+        ? 'is inside the value that it stands for.'
+        : 'has no anchor before it. Text that starts with * needs quotes.';
+      if (length === undefined) problems.push(at(start, 'invalid_yaml', `The alias ${node.toString()} ${fault}`));
+      else if ((added += length) > limits.definitionBytes)
+        throw tooMuchYaml('has aliases that stand for more than 1 MB', at(start, '', '').line);
+    }
+    if (node.anchor) lengths.set(node.anchor, undefined);
+    const keys = new Set<unknown>();
+    for (const { key } of isMap(node) ? node.items : []) {
+      if (isScalar(key) && keys.size === keys.add(key.value).size)
+        problems.push(at(key.range?.[0] ?? 0, 'duplicate_key', `The key "${String(key)}" appears twice. Keep one.`));
+    }
+    if (isCollection(node)) node.items.forEach(walk);
+    if (node.anchor) lengths.set(node.anchor, end - start + added - before);
+  };
+  walk(document.contents);
+  return problems.slice(0, limits.problems);
 }
 
 function offsetOf(root: unknown, path: Path): number {

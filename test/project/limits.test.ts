@@ -4,6 +4,12 @@ import { samples } from '../support/samples.js';
 
 const MEGABYTE = 1024 * 1024;
 const ONE_STEP = 'id: big\nsteps: [{ id: a, session_type: execution }]\n#';
+const big = (p, rest) => p.api.newWorkflow({ id: 'big', body: `${ONE_STEP}\n${rest}` });
+const many = (n, make) => Array.from({ length: n }, (_, at) => make(at));
+const withPrompts = (p, n) => {
+  for (const at of many(n, String)) p.write(`.owl/workflows/flow/${at}.md`, 'a'.repeat(MEGABYTE));
+  return p.workflow(many(n, (at) => ({ id: `s${at}`, context_file: `${at}.md` })));
+};
 
 describe('a limit', () => {
   it.each([
@@ -12,11 +18,56 @@ describe('a limit', () => {
     ['title characters', 500, (p, n) => p.api.createTask({ title: 'a'.repeat(n) })],
     ['reason characters', 20_000, (p, n) => p.api.abandonTask({ reason: 'a'.repeat(n) })],
     ['artifact bytes', 10 * MEGABYTE, (p, n) => p.api.writeArtifact({ artifact: 'plan', body: 'a'.repeat(n) })],
+    ['artifact lines', MEGABYTE, (p, n) => p.api.writeArtifact({ artifact: 'plan', body: 'a'.padEnd(n + 1, '\n') })],
+    ['template bytes', MEGABYTE, (p, n) => p.api.newArtifactType({ id: 'big', template: 'a'.repeat(n) })],
+    ['megabytes of prompts', 10, withPrompts],
+    ['artifacts', 500, (p, n) => big(p, `artifacts: {${many(n, (at) => `a${at}: {type: plan}`)}}`)],
+    ['gates in a step', 100, (p, n) => p.workflow([{ id: 'a', gates: many(n, (at) => ({ check: `c${at}` })) }])],
+    ['levels of YAML', 100, (p, n) => big(p, `x-a: ${'['.repeat(n - 1)}a${']'.repeat(n - 1)}`)],
+    ['anchors and aliases', 10_000, (p, n) => big(p, `x-a: [&a b${', *a'.repeat(n - 1)}]`)],
+    ['kilobytes behind aliases', 1024, (p, n) => big(p, `x-a: [&a ${'b'.repeat(1024)}${', *a'.repeat(n)}]`)],
   ])('on %s admits %i and refuses one more', async (_, limit, attempt) => {
     const p = await project({ git: false });
     await p.api.createTask({ title: 'A' });
     expect((await refusal(attempt(p, limit + 1))).code).toBe('limit_exceeded');
     await expect(attempt(p, limit)).resolves.toBeTruthy();
+  });
+
+  it.each([
+    ['open brackets', '['.repeat(1_000_000)],
+    ['nested lists', `\n${'- '.repeat(500_000)}a`],
+    ['short values', `[${'a,'.repeat(500_000)}]`],
+    ['aliases that double', `[&a0 a, ${many(60, (at) => `&a${at + 1} [*a${at}, *a${at}]`)}]`],
+  ])('refuses YAML of %s within a small heap', async (_, value) => {
+    const p = await project({ git: false });
+    const options = { input: `${ONE_STEP}\nx-a: ${value}`, env: { NODE_OPTIONS: '--max-old-space-size=256' } };
+    expect(p.owl('workflow', 'new', '--id', 'big', '--body', '-', options).error.code).toBe('limit_exceeded');
+  });
+
+  it.each([
+    ['a million headings', '### h 123\n'.repeat(1_000_000)],
+    ['comments in one paragraph', 'a <!-- b -->\n'.repeat(800_000)],
+    ['quotes with no blank line between them', '> # a\nb\n'.repeat(100_000)],
+  ])('admits an artifact of %s within a small heap', async (_, rest) => {
+    const p = await project({ git: false });
+    await p.artifact((await p.api.createTask({ title: 'A' })).task.id, 'brief', `${samples.brief}\n${rest}`);
+    const env = { NODE_OPTIONS: '--max-old-space-size=256' };
+    expect(p.ok('artifact', 'validate', 'brief', { env }).valid).toBe(true);
+  });
+
+  it('is not crossed by an edit, which would leave a file that cannot be read', async () => {
+    const p = await project({ git: false });
+    const text = `${p.read('.owl/config.yaml')}#`.padEnd(MEGABYTE - 10, 'x');
+    p.write('.owl/config.yaml', text);
+    const error = await refusal(p.api.setConfig({ key: 'project.title', value: 'a'.repeat(100) }));
+    expect([error.code, p.read('.owl/config.yaml') === text]).toEqual(['limit_exceeded', true]);
+  });
+
+  it('keeps the report of a file with thousands of faults to the first hundred', async () => {
+    const p = await project({ git: false });
+    const { details, message } = await refusal(big(p, many(5000, (at) => `k${at}: a`).join('\n')));
+    expect(details.errors).toHaveLength(100);
+    expect(message).toMatch(/:4: Unknown key "k0".*100 problems or more/);
   });
 
   it('holds for a file on disk too', async () => {

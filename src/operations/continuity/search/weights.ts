@@ -11,7 +11,7 @@ async function lessonsIn(body: string): Promise<string> {
   const { readOutline } = await import('../../../artifact/outline.js');
   const { sections, source } = readOutline({ body: withUnixLines(body), offset: 0 });
   return sections
-    .filter(({ title }) => LESSONS.test(title))
+    .filter(({ text }) => LESSONS.test(text))
     .flatMap(({ first, last }) => source.slice(first - 1, last))
     .join('\n');
 }
