@@ -8,55 +8,54 @@ const vm = require('node:vm');
 const dist = path.join(__dirname, '..', 'dist');
 /** @type {{ build: string, commands: string[], everyday: string[] }} */
 const { build, commands, everyday } = JSON.parse(fs.readFileSync(path.join(dist, 'cli.json'), 'utf8'));
-const argv = process.argv.slice(2);
-const named = commands.find((words) => words.split('.').every((word, position) => word === argv[position]));
-const command = named && !argv.includes('--help') && !argv.includes('-h') ? named : 'other';
-const bundle = process.env.OWL_DATABASE_URL ? 'postgres' : everyday.includes(command) ? command : 'all';
-const filename = path.join(dist, `cli.${bundle}.cjs`);
-// The scripts are ASCII.
-const source = fs.readFileSync(filename, 'latin1');
-
-const { XDG_CACHE_HOME, LOCALAPPDATA, HOME } = process.env;
+const { OWL_DATABASE_URL, OWL_WARM_UP, XDG_CACHE_HOME, LOCALAPPDATA, HOME } = process.env;
 const home = XDG_CACHE_HOME || LOCALAPPDATA || (HOME && path.join(HOME, '.cache'));
-const cache =
-  home && path.isAbsolute(home)
-    ? path.join(home, 'owl', `${build}-${process.version}-${process.arch}`, `${bundle}-${command}`)
-    : undefined;
+const caches = home && path.isAbsolute(home) ? path.join(home, 'owl') : undefined;
+const kind = `${build}-${process.version}-${process.arch}`;
 
-/** The cache is code, so only a file that nobody else can write is used. @param {string} file */
-function readCache(file) {
-  const handle = fs.openSync(file, 'r');
-  try {
-    const { uid, mode } = fs.fstatSync(handle);
-    return !process.getuid || (uid === process.getuid() && (mode & 0o022) === 0) ? fs.readFileSync(handle) : undefined;
-  } finally {
-    fs.closeSync(handle);
-  }
+/** The build leaves caches for its own Node. One of the user's is code too, so nobody else may be able to write it. @param {string} name */
+function readCache(name) {
+  const own = caches && path.join(caches, kind, name);
+  const stats = own ? fs.statSync(own, { throwIfNoEntry: false }) : undefined;
+  const isSafe = stats && (!process.getuid || (stats.uid === process.getuid() && (stats.mode & 0o022) === 0));
+  return fs.readFileSync(own && isSafe ? own : path.join(dist, 'cache', kind, name));
 }
 
-/** @param {string} file */
-function writeCache(file) {
-  const folder = path.dirname(file);
-  if (fs.mkdirSync(folder, { recursive: true, mode: 0o700 })) {
-    const builds = fs.readdirSync(path.dirname(folder)).map((name) => path.join(folder, '..', name));
-    for (const old of builds.sort((a, b) => fs.statSync(b).mtimeMs - fs.statSync(a).mtimeMs).slice(3))
+/** @param {string} name @param {vm.Script} script */
+function writeCache(name, script) {
+  if (!caches) return;
+  if (fs.mkdirSync(path.join(caches, kind), { recursive: true, mode: 0o700 })) {
+    const kinds = fs.readdirSync(caches).map((other) => path.join(caches, other));
+    for (const old of kinds.sort((a, b) => fs.statSync(b).mtimeMs - fs.statSync(a).mtimeMs).slice(3))
       fs.rmSync(old, { recursive: true });
   }
+  const file = path.join(caches, kind, name);
   fs.writeFileSync(`${file}.${process.pid}`, script.createCachedData(), { mode: 0o600, flush: true });
   fs.renameSync(`${file}.${process.pid}`, file);
 }
 
-/** @template T @param {(file: string) => T} use */
-function withCache(use) {
+/** @template T @param {() => T} use */
+function ifPossible(use) {
   try {
-    return cache === undefined ? undefined : use(cache);
+    return use();
   } catch {
     return undefined;
   }
 }
 
-const cachedData = withCache(readCache);
-const script = new vm.Script(source, { filename, cachedData });
-// Taken at the end, the cache holds the functions that this command uses.
-if (!cachedData || script.cachedDataRejected) process.once('exit', (code) => code === 0 && withCache(writeCache));
-script.runInThisContext()(require, filename).main(argv);
+/** Runs one of the scripts, which are ASCII. @param {string} bundle @param {string} name Its cache's. */
+function load(bundle, name = bundle) {
+  const filename = path.join(dist, `cli.${bundle}.cjs`);
+  const cachedData = ifPossible(() => readCache(name));
+  const script = new vm.Script(fs.readFileSync(filename, 'latin1'), { filename, cachedData });
+  // Taken at the end, the cache holds the functions that this command uses.
+  if (!cachedData || script.cachedDataRejected || OWL_WARM_UP)
+    process.once('exit', (code) => code === 0 && ifPossible(() => writeCache(name, script)));
+  return script.runInThisContext()(require, filename, load);
+}
+
+const argv = process.argv.slice(2);
+const named = commands.find((words) => words.split('.').every((word, position) => word === argv[position]));
+const command = named && !argv.includes('--help') && !argv.includes('-h') ? named : 'other';
+const bundle = OWL_DATABASE_URL ? 'postgres' : everyday.includes(command) ? command : 'all';
+load(bundle, bundle === command ? bundle : `${bundle}-${command}`).main(argv);

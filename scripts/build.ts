@@ -41,6 +41,7 @@ const run = (program: string, ...args: string[]) =>
   });
 if (!process.argv.includes('--quick')) {
   run('typescript/bin/tsc', '--project', 'tsconfig.library.json');
+  await import('./warm-up.js');
   await import('./reference.js');
   fs.rmSync('oclif.manifest.json', { force: true });
   run('oclif/bin/run.js', 'manifest');

@@ -1,9 +1,9 @@
 // The CLI as scripts with their dependencies inside, so that V8 can cache all of each. `bin/owl.cjs` starts them.
 import { createHash } from 'node:crypto';
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { build, type Plugin } from 'esbuild';
 import { table } from '../src/commands/table.js';
-import { startUpPlugins } from './start-up.js';
+import { lazyOclif, lazyParts, oclifRest, PARTS, patches } from './start-up.js';
 
 /** A command reads the whole of its script, so each of these gets one that holds nothing else. */
 const EVERYDAY = ['status', 'next', 'task create', 'task list', 'step show', 'step start', 'step complete', 'hook'];
@@ -41,20 +41,11 @@ const withoutPostgres: Plugin = {
   setup: (bundler) => bundler.onResolve({ filter: /\/postgres\// }, ({ path }) => ({ path, external: true })),
 };
 
-/** pg asks whether it runs on Cloudflare by making a Response, for which Node 20 loads its whole HTTP client. */
-const pgOnNode: Plugin = {
-  name: 'pg-on-node',
-  setup: (bundler) =>
-    bundler.onLoad({ filter: /[\\/]pg[\\/]lib[\\/]stream\.js$/ }, ({ path }) => ({
-      contents: readFileSync(path, 'utf8').replace('if (isCloudflareRuntime())', 'if (false)'),
-    })),
-};
-
 const bundled = new Set<string | undefined>();
 
-async function bundle(name: string, plugins: Plugin[]): Promise<string> {
+async function bundle(name: string, contents: string, plugins: Plugin[] = []): Promise<string> {
   const { outputFiles, metafile } = await build({
-    entryPoints: ['src/commands/main.ts'],
+    stdin: { contents, resolveDir: '.' },
     bundle: true,
     platform: 'node',
     target: 'node20.19',
@@ -63,8 +54,8 @@ async function bundle(name: string, plugins: Plugin[]): Promise<string> {
     supported: { 'dynamic-import': false },
     external: OUTSIDE,
     mainFields: ['module', 'main'],
-    define: { 'import.meta.url': '__url', __dirname: '__filename' },
-    plugins: [...plugins, ...startUpPlugins],
+    define: { 'import.meta.url': '__meta.url', __dirname: '__filename' },
+    plugins: [...plugins, ...patches],
     logLevel: 'warning',
     write: false,
     metafile: true,
@@ -75,18 +66,28 @@ async function bundle(name: string, plugins: Plugin[]): Promise<string> {
     /[^\0-\x7f]/g,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
-  const prelude = 'var module={exports:{}},__url=require("node:url").pathToFileURL(__filename).href;';
-  writeFileSync(`dist/cli.${name}.cjs`, `(function(require,__filename){${prelude}${code}\nreturn module.exports})`);
+  const prelude =
+    'var module={exports:{}},__meta={get url(){return require("node:url").pathToFileURL(__filename).href}};';
+  writeFileSync(
+    `dist/cli.${name}.cjs`,
+    `(function(require,__filename,__load){${prelude}${code}\nreturn module.exports})`,
+  );
   return code;
 }
 
 const nameOf = (id: string) => id.replaceAll(' ', '.');
 
+const cli = (name: string, ...plugins: Plugin[]) =>
+  bundle(name, "export { main } from './src/commands/main.ts';", [...plugins, lazyOclif, lazyParts]);
+
 const scripts = await Promise.all([
-  bundle('postgres', [pgOnNode]),
-  bundle('all', [withoutPostgres]),
-  ...EVERYDAY.map((id) => bundle(nameOf(id), [only(id), withoutPostgres])),
+  cli('postgres'),
+  cli('all', withoutPostgres),
+  ...EVERYDAY.map((id) => cli(nameOf(id), only(id), withoutPostgres)),
+  ...PARTS.map((name) => bundle(name, `module.exports = require('${name}');`)),
 ]);
+const rest = [...oclifRest].sort().map((path) => `${JSON.stringify(path)}: () => require(${JSON.stringify(path)})`);
+scripts.push(await bundle('oclif', `module.exports = { ${rest.join()} };`));
 writeFileSync(
   'dist/cli.json',
   JSON.stringify({
@@ -95,6 +96,10 @@ writeFileSync(
     everyday: EVERYDAY.map(nameOf),
   }),
 );
+
+const PREBUILDS = 'node_modules/fs-native-extensions/prebuilds';
+for (const platform of readdirSync(PREBUILDS).filter((name) => !name.startsWith('ios')))
+  cpSync(`${PREBUILDS}/${platform}/fs-native-extensions.node`, `dist/native/${platform}.node`);
 
 // The licences of the packages ask that their notices go with each copy.
 const notices = [...bundled, 'node_modules/preact'].sort().flatMap((folder) => {

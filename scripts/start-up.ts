@@ -1,73 +1,86 @@
 // What the bundle does to its dependencies so that the CLI starts quickly.
+import { readFileSync } from 'node:fs';
+import { join, relative } from 'node:path';
 import type { Plugin } from 'esbuild';
-import { join, relative, resolve } from 'node:path';
 
-function replacing(name: string, filter: RegExp, contents: string): Plugin {
-  return { name, setup: (build) => build.onLoad({ filter }, () => ({ contents, loader: 'js' })) };
+function replacing(name: string, filter: RegExp, contents: (source: string) => string): Plugin {
+  return {
+    name,
+    setup: (build) => build.onLoad({ filter }, ({ path }) => ({ contents: contents(readFileSync(path, 'utf8')) })),
+  };
 }
 
+/**
+ * Packages that most calls never use are scripts of their own, which are read on first use. The shipped front-matter
+ * schemas are compiled by the build, the config is remembered once parsed, and few titles hold an entity.
+ */
+export const PARTS = ['ajv', 'yaml', 'entities'];
+
+export const lazyParts: Plugin = {
+  name: 'lazy-parts',
+  setup(build) {
+    build.onResolve({ filter: new RegExp(`^(${PARTS.join('|')})$`) }, ({ path }) => ({ path, namespace: 'part' }));
+    build.onLoad({ filter: /./, namespace: 'part' }, async ({ path }) => ({
+      contents: `let part;
+        for (const name of ${JSON.stringify(Object.keys((await import(path)) as object))})
+          Object.defineProperty(exports, name, { enumerable: true, get: () => (part ??= __load("${path}"))[name] });`,
+    }));
+  },
+};
+
+/** The modules that `lazyOclif` has left out, by their paths from the project's root. */
+export const oclifRest = new Set<string>();
+
 /** oclif's parser imports all of oclif's help and colours for the sake of its error messages. This loads them on first use. */
-const lazyOclif: Plugin = {
+export const lazyOclif: Plugin = {
   name: 'lazy-oclif',
   setup(build) {
     const parser = /@oclif[\\/]core[\\/]lib[\\/](parser[\\/]\w+|flags|errors[\\/]errors[\\/]cli)\.js$/;
-    build.onResolve({ filter: /./ }, ({ path, importer, resolveDir, namespace }) => {
+    build.onResolve({ filter: /./ }, async ({ path, importer, resolveDir, namespace }) => {
       if (namespace !== 'file' || !parser.test(importer)) return undefined;
       // The parser's error classes extend CLIError as they load.
       if (path === '../errors')
         return build.resolve('./errors/cli.js', { kind: 'require-call', resolveDir: join(resolveDir, '../errors') });
-      return /^\.\/(parse|validate|errors)$|\/util$/.test(path) && !importer.endsWith('flags.js')
-        ? undefined
-        : { path: `${relative('.', resolveDir)}|${path}`, namespace: 'lazy' };
+      if (/^\.\/(parse|validate|errors)$|\/util$/.test(path) && !importer.endsWith('flags.js')) return undefined;
+      const found = await build.resolve(path, { kind: 'require-call', resolveDir });
+      return { path: found.external ? path : `./${relative('.', found.path)}`, namespace: 'lazy' };
     });
     build.onLoad({ filter: /./, namespace: 'lazy' }, ({ path }) => {
-      const [folder = '', name] = path.split('|');
+      oclifRest.add(path);
       const contents = `module.exports = new Proxy({}, { get(_, key) {
         if (key === '__esModule') return true;
-        const loaded = require(${JSON.stringify(name)});
+        const loaded = (globalThis.__oclifRest ??= __load('oclif'))[${JSON.stringify(path)}]();
         return key === 'default' && !loaded.__esModule ? loaded : loaded[key];
       } });`;
-      return { contents, resolveDir: resolve(folder) };
+      return { contents };
     });
   },
 };
 
-/** The shipped front-matter schemas are compiled by the build, so most commands never construct ajv. */
-const lazyAjv: Plugin = {
-  name: 'lazy-ajv',
-  setup(build) {
-    build.onResolve({ filter: /^ajv$/, namespace: 'file' }, ({ path }) => ({ path, namespace: 'lazy-ajv' }));
-    const contents = `Object.defineProperty(exports, 'Ajv', { enumerable: true, get: () => require('ajv').Ajv });`;
-    build.onLoad({ filter: /./, namespace: 'lazy-ajv' }, () => ({ contents, resolveDir: resolve('.') }));
+export const patches: Plugin[] = [
+  // Asked for as a module, `process` has Node evaluate all its lazy properties.
+  {
+    name: 'global-process',
+    setup(build) {
+      build.onResolve({ filter: /^(node:)?process$/ }, () => ({ path: 'process', namespace: 'global' }));
+      build.onLoad({ filter: /./, namespace: 'global' }, () => ({ contents: 'module.exports = process;' }));
+    },
   },
-};
-
-/** markdown-it's table of HTML entities is unpacked as it loads, and only a title with an entity in it needs it. */
-const lazyEntities: Plugin = {
-  name: 'lazy-entities',
-  setup(build) {
-    build.onResolve({ filter: /^entities$/, namespace: 'file' }, ({ path }) => ({ path, namespace: 'lazy-entities' }));
-    const contents = `export const decodeHTMLStrict = (text) => require('entities').decodeHTMLStrict(text);`;
-    const resolveDir = resolve('node_modules/markdown-it');
-    build.onLoad({ filter: /./, namespace: 'lazy-entities' }, () => ({ contents, resolveDir }));
-  },
-};
-
-export const startUpPlugins: Plugin[] = [
-  lazyEntities,
-  lazyOclif,
-  lazyAjv,
   // Owl gives gray-matter the `yaml` package as its engine, so its own is dead weight.
   replacing(
     'no-js-yaml',
     /node_modules[\\/]js-yaml[\\/]index\.js$/,
-    'exports.safeLoad = exports.safeDump = () => { throw new Error("js-yaml is not bundled"); };',
+    () => 'exports.safeLoad = exports.safeDump = () => { throw new Error("js-yaml is not bundled"); };',
   ),
-  // The package's own loader takes 7 ms to find this file.
+  // The package's own loader takes 7 ms to find this file, which the build has copied.
   replacing(
     'native-lock',
     /fs-native-extensions[\\/]binding\.js$/,
-    `const name = 'fs-native-extensions';
-     process.dlopen(module, require.resolve(name + '/prebuilds/' + process.platform + '-' + process.arch + '/' + name + '.node'));`,
+    () =>
+      `process.dlopen(module, require('node:path').join(__filename, '../native', process.platform + '-' + process.arch + '.node'));`,
+  ),
+  // pg asks whether it runs on Cloudflare by making a Response, for which Node 20 loads its whole HTTP client.
+  replacing('pg-on-node', /[\\/]pg[\\/]lib[\\/]stream\.js$/, (source) =>
+    source.replace('if (isCloudflareRuntime())', 'if (false)'),
   ),
 ];

@@ -40,7 +40,7 @@ function inCopy<T>({ root }: Sandbox, work: (copy: Sandbox) => Promise<T>): Prom
 }
 
 const closings = (writes: string[]) =>
-  writes.flatMap((write, at) => (/^rmSync .*journal\.json$/.test(write) ? [at + 1] : []));
+  writes.flatMap((write, at) => (/^unlinkSync .*journal\.json$/.test(write) ? [at + 1] : []));
 
 async function setScene(name: string, project: Sandbox, command: string[]): Promise<Scene> {
   project.commit();

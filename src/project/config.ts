@@ -5,7 +5,7 @@ import { validate } from '../generated/config-validator.js';
 import type { ConfigFile } from '../generated/config.js';
 import { tidyPath } from '../workflow/path-template.js';
 import { inside, isWithin } from './containment.js';
-import { parseSettings } from './documents.js';
+import { parseSettings } from './settings.js';
 
 export const CONTROL = '.owl';
 

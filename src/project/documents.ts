@@ -1,25 +1,8 @@
 import { type Document, isAlias, isMap, isNode, isSeq } from 'yaml';
 import { limits } from '../limits.js';
 import { rejectProblems } from '../workflow/problem.js';
-import { readDocument, type Validator } from '../workflow/schema.js';
 import { parseYaml } from '../workflow/yaml.js';
-import { checkSize, readText } from './files.js';
-
-/** A server reads the same settings at every call. */
-const lastParsed = new Map<unknown, { text: string; value: unknown }>();
-
-export function parseSettings<T>(text: string, file: string, validate: Validator<T>): T {
-  const last = lastParsed.get(validate);
-  if (last?.text === text) return structuredClone(last.value) as T;
-  const { value, problems } = readDocument(text, validate);
-  if (value) lastParsed.set(validate, { text, value: structuredClone(value) });
-  return value ?? rejectProblems('config_invalid', file, problems);
-}
-
-/** Reads a YAML file of settings. A missing file is an empty one. */
-export function readSettings<T>(path: string, validate: Validator<T>): T {
-  return parseSettings(readText(path, limits.definitionBytes) ?? '', path, validate);
-}
+import { checkSize } from './files.js';
 
 const NOT_A_MAP = { code: 'invalid_type', path: [], message: 'The document must be a map of keys and values.' };
 

@@ -6,7 +6,8 @@ import {
   readdirSync,
   readFileSync,
   renameSync,
-  rmSync,
+  unlinkSync,
+  lstatSync,
   statSync,
   writeFileSync,
 } from 'node:fs';
@@ -28,6 +29,11 @@ export function ifPresent<T>(read: () => T): T | undefined {
     if (isAbsence(error)) return undefined;
     throw error;
   }
+}
+
+/** Unlike `rmSync`, this loads no further part of Node. */
+export function removeFile(path: string): void {
+  if (lstatSync(path, { throwIfNoEntry: false })) ifPresent(() => unlinkSync(path));
 }
 
 export function checkSize(name: string, bytes: number, limit: number): void {
@@ -79,11 +85,11 @@ export function replaceFile(path: string, text: string | Uint8Array): void {
   const temporary = `${path}.${process.pid}.owl-tmp`;
   mkdirSync(dirname(path), { recursive: true });
   try {
-    rmSync(temporary, { force: true });
+    removeFile(temporary);
     writeFileSync(temporary, text, { flag: 'wx' });
     renameSync(temporary, path);
   } catch (error) {
-    rmSync(temporary, { force: true });
+    removeFile(temporary);
     throw error;
   }
 }

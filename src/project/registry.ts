@@ -6,7 +6,8 @@ import { limits } from '../limits.js';
 import { suggest } from '../nearest.js';
 import { escapes } from '../workflow/path-template.js';
 import { inside } from './containment.js';
-import { readSettings, withValue } from './documents.js';
+import { withValue } from './documents.js';
+import { readSettings } from './settings.js';
 import { namesIn, readText } from './files.js';
 import type { Project } from './project.js';
 

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { OwlError } from '../errors.js';
 import { validate } from '../generated/tier-map-validator.js';
 import type { TierMap } from '../generated/tier-map.js';
-import { readSettings } from './documents.js';
+import { readSettings } from './settings.js';
 
 /** The user's model for each tier, whatever the project. With `required`, a file that is named must exist. */
 export function readTierMap(env: NodeJS.ProcessEnv, { required = false } = {}): NonNullable<TierMap['tier_map']> {

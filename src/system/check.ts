@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { closeSync, fstatSync, mkdirSync, openSync, readSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
+import { closeSync, fstatSync, mkdirSync, openSync, readSync, truncateSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { ifPresent } from '../project/files.js';
+import { uptimeMs } from '../clock.js';
+import { ifPresent, removeFile } from '../project/files.js';
 import { type Ending, runGroup } from './process-group.js';
 import { signatureOf } from './signature.js';
 
@@ -22,7 +23,8 @@ export interface CheckRequest {
 
 export interface CheckResult extends Omit<Ending, 'error'> {
   ms: number;
-  signature: string;
+  /** Identifies a failure. Working it out takes a millisecond, which a pass need not spend. */
+  sign: () => string;
   /** Its start and end, as kept in the log. */
   output: string;
 }
@@ -41,12 +43,12 @@ export async function runCheck({ argv, cwd, env, timeoutMs, log, onProgress }: C
   const spare = Buffer.allocUnsafe(TAIL_BYTES);
   let head: Buffer | undefined;
   let beforeCut: Buffer = Buffer.alloc(0);
-  const began = performance.now();
+  const began = uptimeMs();
   let polls = 0;
   const poll = setInterval(() => {
     const { size } = fstatSync(file);
     if (onProgress && polls++ % 8 === 0)
-      onProgress(performance.now() - began, lastLine(read(Math.max(0, size - 500), size).toString()));
+      onProgress(uptimeMs() - began, lastLine(read(Math.max(0, size - 500), size).toString()));
     if (size < SPILL_BYTES) return;
     head ??= read(0, HEAD_BYTES);
     beforeCut = read(size - TAIL_BYTES, size, spare);
@@ -55,7 +57,7 @@ export async function runCheck({ argv, cwd, env, timeoutMs, log, onProgress }: C
 
   try {
     const { error, ...ending } = await runGroup(argv, { cwd, env, stdio: ['ignore', file, file] }, timeoutMs);
-    const ms = Math.round(performance.now() - began);
+    const ms = Math.round(uptimeMs() - began);
     const { size } = fstatSync(file);
     if (size > HEAD_BYTES + TAIL_BYTES) head ??= read(0, HEAD_BYTES);
     const end = head
@@ -65,15 +67,20 @@ export async function runCheck({ argv, cwd, env, timeoutMs, log, onProgress }: C
       error ?? (head ? `${head.toString()}\n[output left out]\n${end.toString()}` : end.toString()),
     );
     // Overwriting a file waits for the disk, and making a new one does not.
-    rmSync(log, { force: true });
+    removeFile(log);
     writeFileSync(log, output, { mode: 0o600 });
     // Where a long output was cut depends on timing, so only its last lines are signed.
     const signed = head ? output.slice(-HEAD_BYTES).split('\n').slice(1).slice(-200).join('\n') : output;
-    return { ...ending, ms, output, signature: signatureOf(`${ending.ending} ${String(ending.exit_code)}\n${signed}`) };
+    return {
+      ...ending,
+      ms,
+      output,
+      sign: () => signatureOf(`${ending.ending} ${String(ending.exit_code)}\n${signed}`),
+    };
   } finally {
     clearInterval(poll);
     closeSync(file);
-    rmSync(spool, { force: true });
+    removeFile(spool);
   }
 }
 

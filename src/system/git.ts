@@ -6,6 +6,8 @@ export interface GitOptions {
   input?: string;
   /** Stop reading after this much output. */
   maxBytes?: number;
+  /** An open file for git's output, in place of pipes, which cost a command two milliseconds. What git says is lost. */
+  output?: number;
 }
 
 export interface GitResult {
@@ -26,13 +28,13 @@ const HOOK_VARIABLES = {
 export function tryGit(
   cwd: string,
   args: string[],
-  { env, input, maxBytes = Infinity }: GitOptions = {},
+  { env, input, maxBytes = Infinity, output }: GitOptions = {},
 ): Promise<GitResult> {
   return new Promise((resolve, reject) => {
     const child = spawn('git', args, {
       cwd,
       env: { ...process.env, ...HOOK_VARIABLES, OWL_DATABASE_URL: undefined, GIT_OPTIONAL_LOCKS: '0', ...env },
-      stdio: [input === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe'],
+      stdio: output ? ['ignore', output, 'ignore'] : [input === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe'],
       windowsHide: true,
     });
     const chunks: Buffer[] = [];

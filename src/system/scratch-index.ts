@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
-import { copyFileSync, rmSync, statSync, utimesSync } from 'node:fs';
+import { copyFileSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { ifPresent } from '../project/files.js';
+import { ifPresent, removeFile } from '../project/files.js';
 import type { Repository } from '../project/repository.js';
 import { git, joinZ } from './git.js';
 
@@ -22,7 +22,7 @@ export async function withScratchIndex<T>(
     });
     return await work(index);
   } finally {
-    rmSync(index, { force: true });
+    removeFile(index);
   }
 }
 

@@ -1,9 +1,19 @@
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  fstatSync,
+  openSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { hashText } from '../hash.js';
 import type { Tree } from '../machine/state.js';
-import { namesIn } from '../project/files.js';
+import { namesIn, removeFile } from '../project/files.js';
 import type { Repository } from '../project/repository.js';
 import { askGit, git, gitFault, headOf, splitZ, tryGit } from './git.js';
 import { stageTexts, withScratchIndex } from './scratch-index.js';
@@ -46,23 +56,28 @@ export class WorkingTree {
       // Another process has just replaced the base.
       if (!existsSync(index)) return this.snapshot(texts);
       const env = { ...this.env, GIT_INDEX_FILE: index };
-      const args = [
-        ...QUICK,
-        'add',
-        '--all',
-        '--verbose',
-        '--ignore-errors',
-        '--',
-        '.',
-        ...this.state.map((path) => `:(exclude)${path}`),
-      ];
-      const added = await tryGit(folder, args, { env });
-      // Status 1 is for paths that git passed over, such as an ignored folder or a nested repository with no commit.
-      if (added.status !== 0 && added.status !== 1) throw gitFault(args, added);
+      const hasChanged = await this.addAll(`${index}.added`, env);
       await stageTexts(this.repository, texts, env);
-      const hash = added.stdout || texts.size ? await this.writeUnlessKnown(index, env) : base.hash;
+      const hash = hasChanged || texts.size ? await this.writeUnlessKnown(index, env) : base.hash;
       return hash ? { hash, head: base.head } : undefined;
     });
+  }
+
+  /** Returns whether any file differed from the index. */
+  private async addAll(listing: string, env: NodeJS.ProcessEnv): Promise<boolean> {
+    const { folder } = this.repository;
+    const paths = ['.', ...this.state.map((path) => `:(exclude)${path}`)];
+    const args = [...QUICK, 'add', '--all', '--verbose', '--ignore-errors', '--', ...paths];
+    const output = openSync(listing, 'wx');
+    try {
+      const { status } = await tryGit(folder, args, { env, output });
+      // Status 1 is for paths that git passed over, such as an ignored folder or a nested repository with no commit.
+      if (status !== 0 && status !== 1) throw gitFault(args, await tryGit(folder, args, { env }));
+      return fstatSync(output).size > 0;
+    } finally {
+      closeSync(output);
+      removeFile(listing);
+    }
   }
 
   /** Most commands find the tree as the last one left it. Equal indexes have equal trees, which saves starting git again. */
@@ -73,7 +88,7 @@ export class WorkingTree {
     const known = memos.find((name) => name.startsWith(`last.${key}.`))?.split('.')[2];
     if (known) return known;
     const hash = await this.write(env);
-    for (const name of memos) rmSync(join(this.cache, name), { force: true });
+    for (const name of memos) removeFile(join(this.cache, name));
     if (hash) writeFileSync(join(this.cache, `last.${key}.${hash}`), '');
     return hash;
   }
@@ -116,7 +131,7 @@ export class WorkingTree {
         const [head, hash] = await Promise.all([headOf(folder), written()]);
         const made = `${key}.${hash ?? ''}.${head ?? ''}`;
         renameSync(index, join(this.cache, made));
-        for (const old of earlier) rmSync(join(this.cache, old), { force: true });
+        for (const old of earlier) removeFile(join(this.cache, old));
         return made;
       }));
     const [, hash, head] = name.split('.');

@@ -120,3 +120,21 @@ describe('the config', () => {
     expect(p.git('check-ignore', 'work items/index.yaml')).toBe('work items/index.yaml');
   });
 });
+
+describe('what is noted of parsed settings', () => {
+  const language = (p) => p.ok('config', 'get', 'settings.language.communication').value;
+
+  it('never outlasts an edit, and counts for nothing when it is broken or came with a copy of the project', async () => {
+    const p = await project();
+    p.ok('task', 'create', 'One');
+    const note = '.owl/local/parsed/config.yaml.json';
+    const noted = p.read(note);
+    p.write('.owl/config.yaml', p.read('.owl/config.yaml').replace('communication: en', 'communication: de'));
+    expect(language(p)).toBe('de');
+    p.write('.owl/config.yaml', p.read('.owl/config.yaml').replace('communication: de', 'communication: en'));
+    for (const text of [noted.replace('"communication":"en"', '"communication":"fr"'), noted.slice(0, 50), 'null']) {
+      p.write(note, text);
+      expect(language(p)).toBe('en');
+    }
+  });
+});

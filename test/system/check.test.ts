@@ -120,7 +120,7 @@ it.each(['spec', 'tap'])(
         env: { FORCE_COLOR },
       });
       expect(result).toMatchObject({ exit_code: 1, output: expect.stringContaining(`${actual} !== 4`) });
-      return result.signature;
+      return result.sign();
     };
     const first = await signature(5, '0');
     expect(await signature(5, '1')).toBe(first);

@@ -47,7 +47,13 @@ export function changedChecks(task: Task, step: Step): Record<string, string[]> 
 
 export async function runGate(
   task: Task,
-  { argv, timeout, cwd, name }: { argv: string[]; timeout: number; cwd: string; name: string },
+  {
+    argv,
+    timeout,
+    expect,
+    cwd,
+    name,
+  }: { argv: string[]; timeout: number; expect?: CommandGate['expect']; cwd: string; name: string },
 ): Promise<CommandRun> {
   const { session } = task;
   const { runCheck } = await import('../../system/check.js');
@@ -55,7 +61,7 @@ export async function runGate(
   // A project's tests get nothing that would let them act as this agent, or reach its tasks.
   const { OWL_TOKEN, OWL_TASK, OWL_STEP, OWL_DATABASE_URL, ...env } = session.env;
   const log = `checks/${task.id}/${name}.log`;
-  const { output, ...result } = await holdingClaim(session, task.id, () =>
+  const { output, sign, ...result } = await holdingClaim(session, task.id, () =>
     runCheck({
       argv,
       cwd,
@@ -66,7 +72,7 @@ export async function runGate(
     }),
   );
   onProgress?.({ argv, elapsedMs: result.ms, lastLine: '', ended: true });
-  return { argv, ...result, log };
+  return { argv, ...result, signature: result.exit_code === 0 && expect !== 'fail' ? '' : sign(), log };
 }
 
 /** Where a check's log is, and as much of it as is worth an agent's context. The log exists only in the clone that ran it. */

@@ -58,6 +58,7 @@ export async function runCommands(task: Task, step: Step, draft: Draft, logSuffi
     const run = await runGate(task, {
       argv: argvOf(task, gate, draft.checks) ?? [],
       timeout: gate.timeout,
+      expect: gate.expect,
       cwd,
       name: `${step.id}.${unrun}${logSuffix}`,
     });

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { OwlError } from '../../errors.js';
 import type { ConfigFile } from '../../generated/config.js';
 import type { Pin } from '../../generated/pin.js';
+import { noteSettings } from '../../project/settings.js';
 import { inside } from '../../project/containment.js';
 import { namesIn, readText, replaceFile } from '../../project/files.js';
 import { type Project, readConfigText } from '../../project/project.js';
@@ -223,6 +224,7 @@ export class FilesystemStore implements TaskStore {
         save: (change) => this.plan(change, plan),
         rebuild: (change) => planRebuild(this.project, this.layout, change, plan),
       });
+      if (plan.appends.length > 0) noteSettings(this.project);
       this.checkout.journal.apply(plan);
       for (const more of last) await more();
       return result;

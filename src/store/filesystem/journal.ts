@@ -7,7 +7,6 @@ import {
   readFileSync,
   renameSync,
   rmdirSync,
-  rmSync,
   statSync,
   truncateSync,
 } from 'node:fs';
@@ -15,7 +14,7 @@ import { dirname } from 'node:path';
 import { parseJson } from '../../json.js';
 import { hashText } from '../../hash.js';
 import { inside, portable } from '../../project/containment.js';
-import { ifPresent, namesIn, writeDurably } from '../../project/files.js';
+import { ifPresent, namesIn, writeDurably, removeFile } from '../../project/files.js';
 import { foldersUpFrom } from '../../project/project.js';
 
 /** A change to several files. Writes and appends name their paths as they are before the moves. */
@@ -115,10 +114,10 @@ export class Journal {
     }
     for (const { path, hash, before } of writes) {
       const file = place(path);
-      ifPresent(() => rmSync(staged(file), { force: true }));
+      ifPresent(() => removeFile(staged(file)));
       const present = contents(file);
       if (!present || hashText(present.toString()) !== hash || present.toString('base64') === before) continue;
-      if (before === null) rmSync(file);
+      if (before === null) removeFile(file);
       else {
         stage(file, Buffer.from(before, 'base64'));
         renameSync(staged(file), file);
@@ -130,7 +129,7 @@ export class Journal {
       const tail = present?.subarray(size);
       if (!present || !tail || present.length < size || !tail.equals(Buffer.from(added).subarray(0, tail.length)))
         continue;
-      if (size === 0) rmSync(file);
+      if (size === 0) removeFile(file);
       else {
         truncateSync(file, size);
         writeDurably(file, '', 'a');
@@ -143,13 +142,13 @@ export class Journal {
   }
 
   private close(): void {
-    rmSync(this.path);
+    removeFile(this.path);
     syncFolder(dirname(this.path));
   }
 }
 
 function stage(path: string, data: string | Uint8Array): void {
-  rmSync(staged(path), { force: true });
+  removeFile(staged(path));
   writeDurably(staged(path), data, 'wx', statSync(path, { throwIfNoEntry: false })?.mode);
 }
 

@@ -1,4 +1,5 @@
 import { closeSync, constants, openSync } from 'node:fs';
+import { uptimeMs } from '../../clock.js';
 import { OwlError } from '../../errors.js';
 
 const PATIENCE_MS = 60_000;
@@ -8,9 +9,9 @@ export async function withLock<T>(path: string, work: () => Promise<T>, patience
   const { default: native } = await import('fs-native-extensions');
   const file = openSync(path, constants.O_RDWR | constants.O_CREAT);
   try {
-    const began = performance.now();
+    const began = uptimeMs();
     while (!tryLock(() => native.tryLock(file))) {
-      const waited = performance.now() - began;
+      const waited = uptimeMs() - began;
       if (waited > patienceMs)
         throw new OwlError('busy', `Another process has held ${path} for ${patienceMs / 1000} s.`);
       await new Promise((resolve) => setTimeout(resolve, pauseAfter(waited)));

@@ -1,5 +1,6 @@
 import type { Pin } from '../../generated/pin.js';
 import type { TaskRecord } from '../../generated/task.js';
+import { noteSettings } from '../../project/settings.js';
 import { isWithin } from '../../project/containment.js';
 import { replaceFile } from '../../project/files.js';
 import type { Project } from '../../project/project.js';
@@ -93,6 +94,7 @@ export class Pending implements Transaction {
   /** All that comes before the commit. The project's own files are written last, and a repeat finds them as it wants them. */
   async send(): Promise<void> {
     const { database, changes, rebuilt } = this;
+    if (changes.length > 0) noteSettings(this.project);
     await putPins(database, this.pins);
     if (rebuilt.length > 0)
       await database.query('DELETE FROM owl_events WHERE project = $1 AND task_id = ANY ($2)', rebuilt);
