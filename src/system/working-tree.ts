@@ -50,7 +50,6 @@ export class WorkingTree {
 
   /** The tree as it is, or as it would be with `texts` written. Undefined if git ignores the whole project. */
   async snapshot(texts = new Map<string, string>()): Promise<Tree | undefined> {
-    const { folder } = this.repository;
     const base = await this.base();
     return withScratchIndex(this.cache, base.index, async (index) => {
       // Another process has just replaced the base.
