@@ -7,6 +7,9 @@ const RACES = 8;
 const unprompted = () => ({ env: process.stderr.isTTY ? {} : { GIT_TERMINAL_PROMPT: '0' } });
 const failure = (reason: string): PushResult => ({ pushed: false, reason, failed: true });
 
+const contains = async (folder: string, commit: string, ancestor: string) =>
+  (await askGit(folder, ['merge-base', '--is-ancestor', ancestor, commit])) !== undefined;
+
 async function destinationOf(folder: string, branch: string) {
   const setting = (key: string) => askGit(folder, ['config', '--get', key]);
   const remotes = (await git(folder, ['remote'])).split('\n').filter(Boolean);
@@ -36,11 +39,10 @@ export async function pushBranch(folder: string, branch: string, commit?: string
     ['push', ...(tracked ? [] : ['--set-upstream']), '--', remote, `${commit ?? ref}:${ref}`],
     unprompted(),
   );
-  return status === 0 ? { pushed: true, remote } : failure(said);
+  // Git also refuses a branch that is merely behind.
+  const isOut = status === 0 || (await contains(folder, `refs/remotes/${remote}/${branch}`, commit ?? ref));
+  return isOut ? { pushed: true, remote } : failure(said);
 }
-
-const contains = async (folder: string, commit: string, ancestor: string) =>
-  (await askGit(folder, ['merge-base', '--is-ancestor', ancestor, commit])) !== undefined;
 
 /** Merges in git's objects alone, so the checkout stays as it is, and a fast-forward catches up later. */
 async function mergeOf(folder: string, ours: string, theirs: string, name: string): Promise<string | PushResult> {

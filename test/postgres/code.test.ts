@@ -113,6 +113,12 @@ describe('a machine that lacks the code of earlier steps', () => {
     await verified(a, task);
   });
 
+  it('has nothing to push for a task that another machine has pushed', async () => {
+    const { a, b, task } = await built(undefined, [STEPS[0], { id: 'commit', action: 'commit' }]);
+    await a.api.commitPush({ task });
+    expect(b.ok('commit-push', task).pushed).toBe(true);
+  });
+
   it('waits for the code of a dependency, and of the children that a parent is to review', async () => {
     const { a, b, task } = await built(undefined, STEPS.slice(0, 1));
     const later = (await b.api.createTask({ title: 'Later', workflow: 'flow', after: [task] })).action;

@@ -194,6 +194,18 @@ describe('a worker', () => {
     expect(other.git('log', '-1', '--format=%s')).toMatch(/^Merge /);
   });
 
+  test('takes in no commits under new files that wait for their approval', async () => {
+    const p = await withAgent(writesCode);
+    const task = await p.task([DELIVERY[0], { ...DELIVERY[1], gates: [{ approve: 'Fine?' }] }]);
+    const other = p.clone();
+    await p.go(task);
+    other.write('theirs.txt', 'Theirs\n');
+    other.commitAll();
+    other.git('push', '--quiet');
+    await startWorker(p).says('which has to go on first');
+    expect(p.exists('theirs.txt')).toBe(false);
+  });
+
   test('pushes no merge that fails the checks of its task, not even one that a person has made', async () => {
     const p = await withAgent(({ write, notes }) => {
       const timer = setInterval(() => notes('go').length && (clearInterval(timer), write('ours.txt', 'Ours\n')), 20);

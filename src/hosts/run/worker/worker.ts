@@ -1,5 +1,4 @@
 import { type ErrorCode, OwlError } from '../../../errors.js';
-import type { TaskRow } from '../../../store/record.js';
 import { stoppable } from '../../../system/process-group.js';
 import { reading, type Run } from '../context.js';
 import type { Hold } from '../hold.js';
@@ -66,9 +65,11 @@ export class Worker {
     run.spending.refuseMore();
     const seen = await this.stamp();
     const coders = await reading(run, openCoders);
-    const isDue = Date.now() - this.fetchedAt > FETCH_MS;
-    if (isDue) await this.keepUp(coders);
     const held = await reading(run, (session) => occupants(session, coders));
+    // What came in would count as the work of a step that is under way, or void the evidence for uncommitted code.
+    const isFree = held.length === 0 && !coders.some(({ at }) => Object.values(at).includes('running'));
+    const isDue = isFree && Date.now() - this.fetchedAt > FETCH_MS;
+    if (isDue) await this.keepUp();
 
     // A task can be ended by itself, by its time limit or a takeover.
     const own = { ...run, stop: new AbortController() };
@@ -77,31 +78,28 @@ export class Worker {
     run.stop.signal.addEventListener('abort', relay);
     try {
       const hold = await this.intake.claim(own, held);
-      if (hold) await this.take(hold, isDue ? undefined : coders);
+      if (hold) await this.take(hold, isFree && !isDue);
       else await this.idle(this.intake.whyIdle(held), seen);
     } finally {
       run.stop.signal.removeEventListener('abort', relay);
     }
   }
 
-  private async keepUp(coders: TaskRow[]): Promise<void> {
+  private async keepUp(): Promise<void> {
     this.fetchedAt = Date.now();
-    // What came in would count as the work of the step that is under way.
-    if (coders.some(({ at }) => Object.values(at).includes('running'))) return;
     const reason = await keepUp(this.run);
     const behind = reason && `The checkout cannot keep up with its upstream: ${reason}`;
     if (behind && behind !== this.behind) this.say(behind);
     this.behind = behind;
   }
 
-  /** With `coders`, the checkout is brought up to date first. */
-  private async take(hold: Hold, coders: TaskRow[] | undefined): Promise<void> {
+  private async take(hold: Hold, mayBeBehind: boolean): Promise<void> {
     const { progress } = this.run;
     const before = { ...progress.counts };
     let fault: OwlError | undefined;
     try {
       this.told = undefined;
-      if (coders) await this.keepUp(coders);
+      if (mayBeBehind) await this.keepUp();
       this.delivery.expect(hold.task);
       const card = await visit(hold, (task) => this.beacon.show({ state: 'working', task }));
       if (progress.counts.turns === before.turns) throw new OwlError('step_not_ready', card.why);
