@@ -1,14 +1,11 @@
 // What a person is to decide, as the plain text of a host's form.
 import { resolve } from 'node:path';
+import type { ResultOf } from '../operations/operation.js';
 import type matter from '../operations/oversight/matter.js';
-import { CONTROL } from '../project/config.js';
 
-type Matter = Awaited<ReturnType<typeof matter.run>>;
+type Matter = ResultOf<typeof matter>;
 
 const SHOWN = 30;
-
-/** A project's first commit holds dozens of Owl's files, which must not crowd out the work. */
-const workFirst = (a: string, b: string) => Number(a.startsWith(`${CONTROL}/`)) - Number(b.startsWith(`${CONTROL}/`));
 
 /** An agent wrote much of this text. Indented and without control characters, it cannot pass for Owl's own. */
 function entry(label: string, value: string | string[] | undefined): string[] {
@@ -34,7 +31,7 @@ function groundsText(root: string, waiting: NonNullable<Matter['waiting']>): str
     ...entry('Edited since they were handed in', edited),
     ...entry('The code cannot be shown', code.fault?.message),
     ...entry('Commit message', code.commit?.message),
-    ...entry('Files to commit', code.commit?.paths.toSorted(workFirst)),
+    ...entry('Files to commit', code.commit?.paths),
     ...entry('Left out of the commit', leftOut),
   ];
 }

@@ -40,6 +40,8 @@ export interface Operation<F extends Fields = Fields, Result extends object = ob
   run(session: Session, input: Input<F>): Promise<Result>;
 }
 
+export type ResultOf<O extends { run: (...args: never[]) => unknown }> = Awaited<ReturnType<O['run']>>;
+
 export function operation<const F extends Fields, Result extends object>(
   declaration: Operation<F, Result>,
 ): Operation<F, Result> {

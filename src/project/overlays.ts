@@ -10,7 +10,7 @@ const LONG_OVERLAY_BYTES = 8192;
 export interface Overlay {
   source: string;
   body: string;
-  warning?: 'too_long';
+  warning: 'too_long' | null;
 }
 
 /** The project's own instructions for a step: by convention, then for the variant, then from the config. */
@@ -28,6 +28,8 @@ export function readOverlays({ root, roles, config }: Project, step: string, var
     if (seen.has(file)) return [];
     seen.add(file);
     const source = isWithin(root, path) ? portable(root, path) : path;
-    return [{ source, body, ...(Buffer.byteLength(body) > LONG_OVERLAY_BYTES && { warning: 'too_long' as const }) }];
+    const warning = Buffer.byteLength(body) > LONG_OVERLAY_BYTES ? ('too_long' as const) : null;
+    // The comment that opens a stub is for whoever fills it in.
+    return [{ source, body: body.replace(/^<!--[^]*?-->\n*/, ''), warning }];
   });
 }

@@ -17,7 +17,7 @@ describe('overlays', () => {
     const value = JSON.stringify(['style.md', './docs/ai/brief.md', outside]);
     await p.api.setConfig({ key: 'context_overlays.brief', value });
     const { overlays } = await firstBundle(p, ['brief=root_cause']);
-    expect(overlays).toEqual([...layers, outside].map((source) => ({ source, body: source })));
+    expect(overlays).toEqual([...layers, outside].map((source) => ({ source, body: source, warning: null })));
   });
 
   it('are passed over when they are empty or only comments', async () => {
@@ -28,7 +28,7 @@ describe('overlays', () => {
     const p = await plain({ '.owl/overlays/brief.md': 'a'.repeat(8192), 'docs/ai/brief.md': 'é'.repeat(4097) });
     const { overlays } = await firstBundle(p);
     expect(overlays.map(({ body, warning }) => [body.length, warning])).toEqual([
-      [8192, undefined],
+      [8192, null],
       [4097, 'too_long'],
     ]);
   });

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { OwlError } from '../../errors.js';
 import type { CommitRequest } from '../../generated/event.js';
 import type { Tree } from '../../machine/state.js';
+import { CONTROL } from '../../project/config.js';
 import { portable } from '../../project/containment.js';
 import { installedPaths } from '../../project/installed.js';
 import { uncommittedPaths } from '../../system/commit.js';
@@ -116,11 +117,13 @@ export async function planCommit(
   });
 }
 
-/** A plan for reading. The folders of `owl init` hold dozens of files, so each is named once, with a closing slash. */
+/** A plan for reading. `owl init` makes dozens of files, so they come last, and each of its folders is named once. */
 export function previewOf({ session: { project } }: Task, plan: CommitPlan): CommitPlan {
-  const folders = installedPaths(project)
-    .map((path) => `${portable(project.root, path)}/`)
+  const installed = installedPaths(project).map((path) => portable(project.root, path));
+  const folders = installed
+    .map((path) => `${path}/`)
     .filter((folder) => plan.paths.filter((path) => path.startsWith(folder)).length > 1);
   const paths = plan.paths.map((path) => folders.find((folder) => path.startsWith(folder)) ?? path);
-  return { ...plan, paths: [...new Set(paths)] };
+  const rank = (path: string) => Number(path.startsWith(`${CONTROL}/`) || installed.includes(path));
+  return { ...plan, paths: [...new Set(paths)].sort((a, b) => rank(a) - rank(b)) };
 }
