@@ -59,7 +59,7 @@ export async function main(argv: string[]): Promise<void> {
   if (id && spec && !wantsHelp) return execute(id, spec, rest);
   try {
     if (words.length === 0 && flags.some((flag) => ['--version', '-V', '-v'].includes(flag)))
-      await (await import('./help.js')).showVersion(wantsJson(argv));
+      (await import('./help.js')).showVersion(wantsJson(argv));
     else if (!id && !isTopic(words)) throw unknownCommand(words);
     else if (!wantsHelp && (wantsJson(argv) || flags.length > words.length))
       throw new OwlError('unknown_command', 'The command is incomplete.', {

@@ -8,6 +8,8 @@ import { table } from './table.js';
 async function classOf(id: string, spec: CommandSpec): Promise<typeof Command> {
   const { default: operation } = await spec.load();
   const { args, flags } = syntaxOf(spec, operation);
+  // These classes parse nothing, so help can mark an argument as required after one that is not.
+  for (const [name, arg] of Object.entries(args)) arg.required = operation.input[name]?.required;
   return class extends Command {
     static override summary = operation.summary;
     static override description = operation.description;

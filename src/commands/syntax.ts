@@ -17,7 +17,7 @@ function flagOf(
 ): Flag<unknown> {
   const options = {
     ...common,
-    description: type === 'document' ? `${about} - reads stdin.` : about,
+    description: type === 'document' ? `${about} "-" reads stdin.` : about,
     required: required === true && !isArgument,
   };
   if (type === 'boolean') return Flags.boolean(options);
@@ -41,7 +41,7 @@ export function syntaxOf({ args: positional = [] }: CommandSpec, { input, access
   flags.json = Flags.boolean({ helpGroup, description: 'Print one line of JSON.' });
   flags.root = Flags.string({
     helpGroup,
-    description: "The project's folder. The default is the nearest one upward that holds .owl/.",
+    description: "The project's folder, if not the nearest with .owl/.",
   }) as Flag<unknown>;
   flags.token = Flags.string({
     helpGroup,

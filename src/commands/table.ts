@@ -1,22 +1,17 @@
 import { artifactCommands } from './table/artifacts.js';
+import { continuityCommands } from './table/continuity.js';
 import { decisionCommands } from './table/decisions.js';
 import { definitionCommands } from './table/definitions.js';
 import { deliveryCommands } from './table/delivery.js';
+import { editingCommands } from './table/editing.js';
 import { familyCommands } from './table/family.js';
-import { setupCommands } from './table/setup.js';
-import { stepCommands } from './table/steps.js';
-import { taskCommands } from './table/tasks.js';
+import { historyCommands } from './table/history.js';
 import { hostCommands } from './table/hosts.js';
 import { runCommands } from './table/run.js';
-import { mcpCommands } from './table/mcp.js';
-import { diagramCommands } from './table/diagrams.js';
-import { authoringCommands } from './table/authoring.js';
-import { historyCommands } from './table/history.js';
-import { editingCommands } from './table/editing.js';
-import { continuityCommands } from './table/continuity.js';
-import { boardCommands } from './table/board.js';
+import { setupCommands } from './table/setup.js';
+import { stepCommands } from './table/steps.js';
 import { storeCommands } from './table/store.js';
-import { skillCommands } from './table/skills.js';
+import { taskCommands } from './table/tasks.js';
 
 /** Every command, by its words. */
 export const table = new Map(
@@ -30,15 +25,10 @@ export const table = new Map(
     ...familyCommands,
     ...definitionCommands,
     ...editingCommands,
-    ...boardCommands,
     ...continuityCommands,
     ...historyCommands,
-    ...authoringCommands,
-    ...diagramCommands,
-    ...mcpCommands,
     ...runCommands,
     ...hostCommands,
-    ...skillCommands,
     ...storeCommands,
   }),
 );

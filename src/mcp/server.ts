@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import {
   type CallToolResult,
   McpServer,
@@ -8,7 +7,7 @@ import {
 } from '@modelcontextprotocol/server';
 import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import { OwlError } from '../errors.js';
-import { shippedPath } from '../installation.js';
+import { ownVersion } from '../installation.js';
 import { limits } from '../limits.js';
 import { suggest } from '../nearest.js';
 import { invoke } from '../operations/operation.js';
@@ -61,8 +60,7 @@ function askThrough({ server }: McpServer, { mcpReq: { signal } }: ServerContext
  * request, and cannot arrive with a tool call. `server/discover` is an unknown method, on which clients fall back.
  */
 export async function serve(options: SessionOptions): Promise<void> {
-  const { version } = JSON.parse(readFileSync(shippedPath('package.json'), 'utf8')) as { version: string };
-  const mcp = new McpServer({ name: 'owl', version });
+  const mcp = new McpServer({ name: 'owl', version: ownVersion() });
   // The operations check their own inputs and give coded errors, so the SDK's tool registry is not used.
   const { server } = mcp;
   server.registerCapabilities({ tools: {} });

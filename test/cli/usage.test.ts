@@ -18,6 +18,21 @@ describe('help', () => {
     }
   });
 
+  it('fits one screen, and names every command or its topic', () => {
+    const { stdout } = nowhere().run(['--help']);
+    const rows = stdout.trimEnd().split('\n');
+    expect(rows.length).toBeLessThan(24);
+    expect(rows.filter((row) => row.length > 80)).toEqual([]);
+    const named = rows.flatMap((row) => row.match(/(?<=^ {2}|, | {3})[a-z-]+/g) ?? []);
+    expect([...table.keys()].filter((id) => !named.includes(id.split(' ')[0]))).toEqual([]);
+  });
+
+  it('says its summary once, and marks only an optional argument as optional', () => {
+    const { stdout } = nowhere().run(['approve', '--help']);
+    expect(stdout.match(/Approve a step/g)).toHaveLength(1);
+    expect(stdout).toMatch(/ARGUMENTS\n {2}\[TASK\] .*\n {2}STEP /);
+  });
+
   it('is shown outside a project, for Owl, a topic and a command', () => {
     const p = nowhere();
     expect(p.run([]).stdout).toContain('EVERY DAY');

@@ -1,11 +1,12 @@
 import type { OwlError } from '../../errors.js';
 import type { Card } from '../../machine/card.js';
 import type { Choice } from '../../operations/decisions/choices.js';
+import type { ResultOf } from '../../operations/operation.js';
 import type { views } from '../views.js';
 
 export type Views = typeof views;
 export type InputOf<Name extends keyof Views> = Parameters<Views[Name]['run']>[1];
-export type View<Name extends keyof Views> = Awaited<ReturnType<Views[Name]['run']>>;
+export type View<Name extends keyof Views> = ResultOf<Views[Name]>;
 
 export type Fault = Pick<OwlError, 'message' | 'fix'> & { code: string; details?: Record<string, unknown> };
 export type Answer<T> = { data: T; fault?: undefined } | { data?: undefined; fault: Fault };

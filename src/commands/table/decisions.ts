@@ -61,4 +61,8 @@ export const decisionCommands = {
     examples: ['owl step accept TASK-7K2M9Q brief'],
     text: outcomeText,
   }),
+  board: command(() => import('../../board/serve.js'), {
+    examples: ['owl board', 'owl board --port 4600 --no-open --json'],
+    text: ({ url }) => `The board is at ${url}\nPress Ctrl-C to stop it.`,
+  }),
 };

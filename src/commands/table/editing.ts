@@ -40,4 +40,16 @@ export const editingCommands = {
     examples: ["owl artifact-type edit plan --set 'validation.required_sections=[Goal, Checklist, Rollback]'"],
     text: written,
   }),
+  'workflow diagram': command(() => import('../../operations/diagrams/workflow-diagram.js'), {
+    args: ['workflow'],
+    examples: ['owl workflow diagram feature', 'owl workflow diagram feature --format svg > feature.svg'],
+    text: ({ diagram }) => diagram,
+    raw: true,
+  }),
+  'task diagram': command(() => import('../../operations/diagrams/task-diagram.js'), {
+    args: ['task'],
+    examples: ['owl task diagram', 'owl task diagram TASK-7K2M9Q --format mermaid'],
+    text: ({ diagram }) => diagram,
+    raw: true,
+  }),
 };

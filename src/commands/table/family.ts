@@ -1,7 +1,7 @@
 import { command } from '../command.js';
 import { cardText } from '../text/card.js';
 import { columns, lines, more, paragraphs } from '../text/layout.js';
-import { taskText, treeText } from '../text/tasks.js';
+import { damagedText, taskText, treeText } from '../text/tasks.js';
 
 export const familyCommands = {
   'task child create': command(() => import('../../operations/family/create-child.js'), {
@@ -22,11 +22,7 @@ export const familyCommands = {
     args: ['task'],
     examples: ['owl task tree', 'owl task tree TASK-7K2M9Q --json'],
     text: ({ tasks, total, damaged }) =>
-      lines(
-        treeText(tasks) || 'No tasks.',
-        more(tasks.length, total),
-        damaged && `Damaged: ${damaged.map(({ task_id }) => task_id).join(', ')}. Run: owl doctor`,
-      ),
+      lines(treeText(tasks) || 'No tasks.', more(tasks.length, total), damagedText(damaged)),
   }),
   'task aggregate-status': command(() => import('../../operations/family/aggregate-status.js'), {
     args: ['task'],

@@ -1,6 +1,6 @@
 import { command } from '../command.js';
 import { changesText, footprintText } from '../text/installation.js';
-import { lines } from '../text/layout.js';
+import { count, lines } from '../text/layout.js';
 
 export const hostCommands = {
   upgrade: command(() => import('../../hosts/upgrade.js'), {
@@ -20,5 +20,18 @@ export const hostCommands = {
     examples: ['owl hook session-start --host claude', 'owl hook pre-tool --host codex < call.json'],
     raw: true,
     text: ({ reply }) => (reply ? `${JSON.stringify(reply)}\n` : ''),
+  }),
+  mcp: command(() => import('../../mcp/serve.js'), {
+    examples: ['owl mcp', 'owl mcp --root ~/code/shop'],
+    text: () => '',
+  }),
+  'skill validate': command(() => import('../../hosts/skill-validate.js'), {
+    args: ['path'],
+    examples: ['owl skill validate .claude/skills/release-notes', 'owl skill validate .agents/skills --json'],
+    text: ({ skills, warnings }) =>
+      lines(
+        warnings.map(({ file, line, message, fix }) => `${file}:${line}: ${message} ${fix}`),
+        `${count(skills.length, 'skill')} checked: no errors, ${count(warnings.length, 'warning')}.`,
+      ),
   }),
 };

@@ -1,6 +1,6 @@
 import { command } from '../command.js';
 import { bundleText } from '../text/bundle.js';
-import { outcomeText } from '../text/card.js';
+import { outcomeText, uncheckedText } from '../text/card.js';
 import { columns, lines, paragraphs, section } from '../text/layout.js';
 
 export const stepCommands = {
@@ -73,7 +73,7 @@ export const stepCommands = {
       lines(
         columns(gates.map(({ gate, result }) => [result ?? 'later', gate])) || `Step ${step_id} has no gates.`,
         unwritten.length && `Still to be written: ${unwritten.join(', ')}.`,
-        unchecked && `Unchecked, since the project is not in git: ${unchecked.join(', ')}.`,
+        uncheckedText(unchecked),
       ),
   }),
 };

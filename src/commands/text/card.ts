@@ -62,15 +62,11 @@ export function performedText({
   );
 }
 
+export const uncheckedText = (unchecked?: string[]) =>
+  unchecked && `Unchecked, since the project is not in git: ${unchecked.join(', ')}.`;
+
 export function outcomeText(outcome: StepOutcome & Performed): string {
   const { step, changed, unchecked } = outcome;
   const state = `Step ${step.id} is ${step.status.replace('_', ' ')}${changed ? '' : ', as it was'}.`;
-  return paragraphs(
-    lines(
-      state,
-      performedText(outcome),
-      unchecked && `Unchecked, since the project is not in git: ${unchecked.join(', ')}.`,
-    ),
-    nextText(outcome),
-  );
+  return paragraphs(lines(state, performedText(outcome), uncheckedText(unchecked)), nextText(outcome));
 }

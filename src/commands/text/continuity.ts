@@ -2,10 +2,9 @@ import type context from '../../operations/continuity/context.js';
 import type handoff from '../../operations/continuity/handoff.js';
 import type { Resumption } from '../../operations/continuity/resume.js';
 import type search from '../../operations/continuity/search.js';
+import type { ResultOf } from '../../operations/operation.js';
 import { cardText } from './card.js';
 import { columns, count, lines, more, paragraphs, section } from './layout.js';
-
-type ResultOf<O extends { run: (...args: never[]) => unknown }> = Awaited<ReturnType<O['run']>>;
 
 const bullets = (title: string, items: string[] = []) => section(title, lines(items.map((item) => `- ${item}`)));
 

@@ -1,10 +1,9 @@
 import type footprint from '../../hosts/footprint.js';
 import type init from '../../hosts/init.js';
 import type { Outcome } from '../../hosts/install/apply.js';
+import type { ResultOf } from '../../operations/operation.js';
 import { showArgv } from '../../workflow/gate.js';
 import { columns, count, lines } from './layout.js';
-
-type ResultOf<O extends { run: (...args: never[]) => unknown }> = Awaited<ReturnType<O['run']>>;
 
 function exceptionsText({ kept, backup, home_backup, notes }: Outcome & { notes?: string[] }): string {
   return lines(

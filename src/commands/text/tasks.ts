@@ -1,5 +1,6 @@
 import type { Next } from '../../operations/engine/outcome.js';
 import type { TreeNode } from '../../operations/family/tree.js';
+import type { ResultOf } from '../../operations/operation.js';
 import type status from '../../operations/tasks/status.js';
 import type { TaskSummary } from '../../store/record.js';
 import { cardText, nextText } from './card.js';
@@ -33,6 +34,9 @@ export function taskText(task: TaskSummary): string {
 export const taskOutcomeText = (result: { task: TaskSummary } & Next): string =>
   paragraphs(taskText(result.task), nextText(result));
 
+export const damagedText = (damaged?: { task_id: string }[]) =>
+  damaged && `Damaged: ${damaged.map(({ task_id }) => task_id).join(', ')}. Run: owl doctor`;
+
 export function listText({
   tasks,
   total,
@@ -51,11 +55,7 @@ export function listText({
     standing(task),
     task.title,
   ]);
-  return lines(
-    total ? columns(rows) : 'No tasks.',
-    more(tasks.length, total),
-    damaged && `Damaged: ${damaged.map(({ task_id }) => task_id).join(', ')}. Run: owl doctor`,
-  );
+  return lines(total ? columns(rows) : 'No tasks.', more(tasks.length, total), damagedText(damaged));
 }
 
 export function treeText(nodes: TreeNode[]): string {
@@ -64,7 +64,7 @@ export function treeText(nodes: TreeNode[]): string {
   );
 }
 
-type Status = Awaited<ReturnType<(typeof status)['run']>>;
+type Status = ResultOf<typeof status>;
 
 export function stepsText(steps: Status['steps']): string {
   const remarks = ({ gates = [], attempts, note, optional, status }: (typeof steps)[number]) => [

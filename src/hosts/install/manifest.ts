@@ -1,14 +1,12 @@
-import fs from 'fs-extra';
-import { parseJson } from '../../json.js';
 import { OwlError } from '../../errors.js';
 import { validate } from '../../generated/manifest-validator.js';
 import type { Manifest } from '../../generated/manifest.js';
-import { shippedPath } from '../../installation.js';
+import { ownVersion } from '../../installation.js';
+import { parseJson } from '../../json.js';
 import { readText } from '../../project/files.js';
 
 export function emptyManifest(): Manifest {
-  const { version } = fs.readJsonSync(shippedPath('package.json')) as { version: string };
-  return { format: 1, version, hosts: [], files: {}, seeds: {}, shared: {} };
+  return { format: 1, version: ownVersion(), hosts: [], files: {}, seeds: {}, shared: {} };
 }
 
 export function readManifest(path: string): Manifest {
@@ -24,7 +22,7 @@ export function readManifest(path: string): Manifest {
 
 /** A teammate's older Owl must not take a project's files back to its own. */
 export function refuseDowngrade({ version }: Manifest): void {
-  const own = emptyManifest().version;
+  const own = ownVersion();
   const release = (text: string) => text.replace(/[-+].*/, '');
   if (release(version).localeCompare(release(own), 'en', { numeric: true }) > 0)
     throw new OwlError('format_too_new', `Owl ${version} installed these files, and this is Owl ${own}.`, {

@@ -3,7 +3,7 @@ import { summariseGate } from '../../workflow/gate.js';
 import type { Step, Workflow } from '../../workflow/workflow.js';
 import { loadTask } from '../engine/load.js';
 import { circumstancesOf, isWork, nextCard } from '../engine/next-card.js';
-import { page, pageOf, task } from '../fields.js';
+import { page, task } from '../fields.js';
 import { operation } from '../operation.js';
 import { recordOf, type Snapshot } from '../../machine/state.js';
 
@@ -30,7 +30,7 @@ function stepState({ value, context }: Snapshot, step: Step) {
 export default operation({
   summary: "Show a task's steps, evidence, blockers and children.",
   access: 'reads',
-  input: { task, ...page },
+  input: { task, limit: { ...page.limit, about: 'How many children to list. The default is all.' } },
   async run(session, input) {
     const loaded = await loadTask(session, input.task);
     const { id, summary, workflow, snapshot, context, children } = loaded;
@@ -52,9 +52,9 @@ export default operation({
           command,
         })),
       // A parent's children are part of its state, so they are cut short only on request.
-      children: pageOf(children, { ...input, all: input.all ?? input.limit === undefined }).map(
-        ({ summary: { id, title, status, progress } }) => ({ id, title, status, progress }),
-      ),
+      children: children
+        .slice(0, input.limit)
+        .map(({ summary: { id, title, status, progress } }) => ({ id, title, status, progress })),
       ...(budget && {
         budget: {
           limit: budget,
