@@ -96,7 +96,7 @@ describe("a task's commit", () => {
     const { paths } = await t.commit({ dry_run: true });
     expect(await look()).toEqual(before);
     await t.commit();
-    expect(t.p.git('show', '--format=', '--name-only').split('\n')).toEqual(paths);
+    expect(t.p.git('show', '--format=', '--name-only').split('\n')).toEqual(paths.toSorted());
   });
 
   it('can be the first of a repository, from a project in a subfolder', async () => {
