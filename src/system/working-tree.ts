@@ -32,7 +32,8 @@ const QUICK = [
  * agents' sandboxes may keep that read-only, and untracked files do not belong there.
  */
 export class WorkingTree {
-  private readonly env: NodeJS.ProcessEnv;
+  /** Points git at the private objects. */
+  readonly env: NodeJS.ProcessEnv;
 
   /** `state` holds git pathspecs for Owl's files. `cache` is a private folder. */
   constructor(

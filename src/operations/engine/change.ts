@@ -130,6 +130,8 @@ export async function changeTask(
     return made;
   });
   const stored = await store.load(id);
+  // The change is saved, whatever becomes of the housekeeping.
+  if (tree && isFinished(stored.record)) await (await import('./pruning.js')).pruneTrees(opened).catch(() => undefined);
   // A slice that is reopened after its promotion needs a worktree again.
   if (opened.context.promoted && !isFinished(stored.record)) {
     await (await import('./slices.js')).remakeSlice(session, stored.record);
