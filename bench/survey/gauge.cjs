@@ -10,6 +10,6 @@ function gauge(pid) {
 }
 
 // Preloaded into a command, it reports as the command ends.
-if (module.isPreloading) process.on('exit', () => writeSync(3, JSON.stringify(gauge(process.pid))));
+if (process.execArgv.includes(__filename)) process.on('exit', () => writeSync(3, JSON.stringify(gauge(process.pid))));
 
 module.exports = { gauge };
