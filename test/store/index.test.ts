@@ -1,6 +1,6 @@
 import fs from 'fs-extra';
 import { expect, test } from 'vitest';
-import { cloneOf, create, familyProject, listed, merge } from '../family/fixtures.js';
+import { child, cloneOf, create, familyProject, listed, merge } from '../family/fixtures.js';
 
 test('the list follows a pull, a checkout and a deleted folder', async () => {
   const p = await familyProject();
@@ -38,4 +38,22 @@ test('a folder that git left behind for an untracked file is no task', async () 
   const p = await familyProject();
   p.write('tasks/TASK-AAAAAA/notes.md', 'Left over.\n');
   expect(await p.api.listTasks()).toEqual({ tasks: [], total: 0, current: null });
+});
+
+test("a parent's children follow a pull and a checkout, whatever has become of their cache", async () => {
+  const p = await familyProject();
+  const parent = await create(p, 'family');
+  const first = await child(p, parent);
+  const children = async () => (await p.api.status({ task: parent })).children.map(({ id }) => id);
+  const other = cloneOf(p);
+  p.git('branch', 'before');
+  const second = await child(other, parent);
+  merge(p, other);
+  expect(await children()).toEqual([first, second]);
+  p.git('switch', '--quiet', 'before');
+  expect(await children()).toEqual([first]);
+  for (const garbage of ['', 'null', '[7]', '{"TASK-']) {
+    p.write('.owl/local/parents.json', garbage);
+    expect(await children()).toEqual([first]);
+  }
 });

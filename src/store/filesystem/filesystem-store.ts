@@ -9,7 +9,7 @@ import { namesIn, readText, replaceFile } from '../../project/files.js';
 import { type Project, readConfigText } from '../../project/project.js';
 import { parseYaml } from '../../workflow/yaml.js';
 import { type LoggedEvent, notFound, pinIn, type TaskRow } from '../record.js';
-import { needsPerson } from '../rows.js';
+import { inWorkOrder, needsPerson } from '../rows.js';
 import type {
   Claim,
   CodeMarks,
@@ -24,11 +24,12 @@ import type {
 import { Checkout } from './checkout.js';
 import { ClaimFiles } from './claims.js';
 import type { Plan } from './journal.js';
-import { Layout, type Place, RECORD_FILE } from './layout.js';
-import { parseRecord, readEvents, readRecord, render } from './task-files.js';
-import { Survey } from './survey.js';
-import { refreshIndex } from './task-index.js';
+import { holdsTask, Layout, type Place, RECORD_FILE } from './layout.js';
+import { placesByParent, saveParents } from './parentage.js';
 import { planRebuild, salvageLines } from './rebuild.js';
+import { Survey } from './survey.js';
+import { ifSound, parseRecord, readEvents, readRecord, RecordReader, render } from './task-files.js';
+import { refreshIndex } from './task-index.js';
 import { announce, findWorkers } from './workers.js';
 
 const pinPath = ({ roles }: Project, hash: string) => inside(roles.control, `machines/${hash}.json`);
@@ -51,9 +52,10 @@ function refuseIfMoved({ root }: Project): void {
 export class FilesystemStore implements TaskStore {
   private readonly layout: Layout;
   private claimFiles: ClaimFiles | undefined;
-  /** The last listing since the lock changed hands. It spares a family a search for each member. */
+  /** The last listing since the lock changed hands. */
   private listed: Survey | undefined;
-  private folders: Map<string, string> | undefined;
+  private families: Map<string | null, Place[]> | undefined;
+  private readonly records = new RecordReader();
 
   constructor(
     private readonly project: Project,
@@ -68,7 +70,7 @@ export class FilesystemStore implements TaskStore {
 
   private async exclusively<T>(work: () => T | Promise<T>): Promise<T> {
     if (this.checkout.locked) return work();
-    const forget = () => (this.listed = this.folders = undefined);
+    const forget = () => (this.listed = this.families = undefined);
     forget();
     const guarded = () => {
       refuseIfMoved(this.project);
@@ -91,7 +93,7 @@ export class FilesystemStore implements TaskStore {
   }
 
   private place(id: string): Place {
-    const folder = this.folders?.get(id) ?? this.layout.locate(id);
+    const folder = this.layout.locate(id);
     if (!folder) throw notFound(id);
     return { id, folder };
   }
@@ -112,7 +114,7 @@ export class FilesystemStore implements TaskStore {
   load(id: string): Promise<StoredTask> {
     return this.consistently(() => {
       const place = this.place(id);
-      return { record: readRecord(place), folder: place.folder };
+      return { record: this.records.read(place), folder: place.folder };
     });
   }
 
@@ -129,46 +131,49 @@ export class FilesystemStore implements TaskStore {
   }
 
   ids(): Promise<string[]> {
-    return this.consistently(() => {
-      this.folders = new Map(this.layout.held().map(({ id, folder }) => [id, folder]));
-      return [...this.folders.keys()];
-    });
+    return this.consistently(() => [...new Set(this.layout.held().map(({ id }) => id))]);
   }
 
   salvage(id: string): Promise<string[]> {
     return this.exclusively(() => salvageLines(this.layout, id));
   }
 
-  async list({ fresh = false } = {}): Promise<Listing> {
-    this.listed = await this.consistently(
-      () => {
-        const { folders, rows, damaged } = refreshIndex(this.project.roles.index, this.layout.places(), fresh);
-        this.folders = folders;
-        return new Survey(rows, damaged);
-      },
-      ({ damaged }) => damaged.length > 0,
-    );
-    return { rows: this.listed.rows, damaged: this.listed.damaged };
+  async list({ fresh = false } = {}): Promise<Survey> {
+    const { index, local_state } = this.project.roles;
+    const read = () => refreshIndex(index, this.layout.places(), fresh);
+    const first = await this.consistently(read);
+    // Damage that is still there under the lock was no change in progress, and the other tasks need no second look.
+    const staysDamaged = ({ task_id }: Listing['damaged'][number]) => {
+      const folder = this.layout.locate(task_id);
+      return folder && !ifSound(() => readRecord({ id: task_id, folder }));
+    };
+    const { rows, damaged } =
+      first.damaged.length > 0
+        ? await this.exclusively(() => (first.damaged.every(staysDamaged) ? first : read()))
+        : first;
+    if (fresh) saveParents(local_state, rows);
+    return (this.listed = new Survey(rows, damaged));
   }
 
   async catalogue(): Promise<Survey> {
-    if (!this.listed) await this.list();
-    return this.listed ?? this.catalogue();
+    return this.listed ?? this.list();
   }
 
   async children(id: string): ReturnType<TaskStore['children']> {
-    const survey = await this.catalogue();
-    const tasks: StoredTask[] = [];
-    const damaged = survey.damaged.flatMap(({ task_id, parent_id }) => (parent_id === id ? [task_id] : []));
-    for (const row of survey.childrenOf(id)) {
-      try {
-        tasks.push(await this.load(row.id));
-      } catch (error) {
-        if (!(error instanceof OwlError) || error.code !== 'task_damaged') throw error;
-        damaged.push(row.id);
-      }
+    const read = () => {
+      this.families ??= placesByParent(this.project.roles.local_state, this.layout.places());
+      return (this.families.get(id) ?? []).map((place) => ({ place, record: ifSound(() => this.records.read(place)) }));
+    };
+    const children = new Map<string, StoredTask | undefined>();
+    for (const { place, record } of await this.consistently(read, (all) => all.some(({ record }) => !record))) {
+      if (record ? record.parent_id !== id : !holdsTask(place.folder)) continue;
+      // A task in two folders is damaged.
+      children.set(place.id, record && !children.has(place.id) ? { record, folder: place.folder } : undefined);
     }
-    return { tasks, damaged };
+    return {
+      tasks: [...children.values()].flatMap((task) => task ?? []).sort((a, b) => inWorkOrder(a.record, b.record)),
+      damaged: [...children].flatMap(([child, task]) => (task ? [] : [child])),
+    };
   }
 
   async *candidates(labels: string[] = []): AsyncIterable<TaskRow> {

@@ -20,6 +20,9 @@ export interface Place {
 
 /** Which folder holds which task. */
 export class Layout {
+  /** Where archived tasks were last seen, so that a call that loads many does not list the archive for each. */
+  private readonly seen = new Map<string, string>();
+
   constructor(private readonly roles: Roles) {}
 
   /** The folders of all tasks whose id starts with `prefix`, the live ones first. */
@@ -42,7 +45,10 @@ export class Layout {
     const { archive } = this.roles;
     return namesIn(archive).flatMap((name) => {
       const id = name.startsWith(prefix, 'YYYY-MM-DD-'.length) && Layout.archivedId(name);
-      return id ? [{ id, folder: archive + sep + name }] : [];
+      if (!id) return [];
+      const folder = archive + sep + name;
+      this.seen.set(id, folder);
+      return [{ id, folder }];
     });
   }
 
@@ -50,6 +56,8 @@ export class Layout {
   locate(id: string): string | undefined {
     if (!LIVE.test(id)) return undefined;
     if (holdsTask(join(this.roles.tasks, id))) return this.liveFolder(id);
+    const seen = this.seen.get(id);
+    if (seen && holdsTask(seen)) return inside(this.roles.archive, seen);
     const place = this.archived(id).find((candidate) => candidate.id === id && holdsTask(candidate.folder));
     return place && inside(this.roles.archive, place.folder);
   }

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseJson } from '../../json.js';
 import { OwlError } from '../../errors.js';
@@ -53,6 +53,37 @@ export function readRecord(place: Place): TaskRecord {
   const lines = logLines(place);
   if (leadsTo(record, lines.length, lines.at(-1) ?? '')) return record;
   throw damaged(id, file, `it does not agree with ${LOG_FILE}. One of them was edited or merged.`);
+}
+
+/** What `read` finds, unless the files are damaged or from a newer Owl. */
+export function ifSound(read: () => TaskRecord): TaskRecord | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof OwlError) return undefined;
+    throw error;
+  }
+}
+
+/** Every change makes the log longer, so two within one tick of the clock still differ. */
+function stampOf({ folder }: Place): string {
+  const stats = [RECORD_FILE, LOG_FILE].map((name) => ifPresent(() => statSync(join(folder, name))));
+  return stats.map((file) => [file?.size, file?.ino, file?.ctimeMs]).join();
+}
+
+/** Reads records. A parent's grows with its children, and each of them asks for it, so it is kept until it changes. */
+export class RecordReader {
+  private readonly parents = new Map<string, { stamp?: string; record: TaskRecord }>();
+
+  read(place: Place): TaskRecord {
+    const known = this.parents.get(place.id);
+    // Taken first, so that a change in between makes the stamp stale, and never the record.
+    const stamp = known && stampOf(place);
+    if (known && known.stamp === stamp) return known.record;
+    const record = readRecord(place);
+    if (record.workflow.kind === 'composite_task') this.parents.set(place.id, { stamp, record });
+    return record;
+  }
 }
 
 export function readEvents(place: Place): LoggedEvent[] {

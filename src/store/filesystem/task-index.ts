@@ -33,11 +33,7 @@ function readIndex(path: string): Map<string, { row: TaskRow; stamp: string | un
  * Lists every task, and reads only those whose file has changed since the index was written. No change to a task
  * touches the index, so changes cost the same in any size of project, and a pull or checkout needs no rebuild.
  */
-export function refreshIndex(
-  path: string,
-  places: Place[],
-  fresh: boolean,
-): Listing & { folders: Map<string, string> } {
+export function refreshIndex(path: string, places: Place[], fresh: boolean): Listing {
   const cached = fresh ? undefined : readIndex(path);
   const listing: Listing = { rows: [], damaged: [] };
   const stamps: string[] = [];
@@ -68,5 +64,5 @@ export function refreshIndex(
   }
   // A task in two folders has a row from the first.
   const broken = new Set(listing.damaged.map(({ task_id }) => task_id));
-  return { rows: listing.rows.filter(({ id }) => !broken.has(id)), damaged: listing.damaged, folders };
+  return { rows: listing.rows.filter(({ id }) => !broken.has(id)), damaged: listing.damaged };
 }
