@@ -8,7 +8,7 @@ import { workdirOf } from './workspace.js';
 
 /** The paths that changed while a task had a step at work on the code. */
 export async function pathsWorkedOn(
-  tree: WorkingTree,
+  tree: Pick<WorkingTree, 'changed'>,
   now: Tree,
   workflow: Workflow,
   context: Context,
@@ -20,6 +20,28 @@ export async function pathsWorkedOn(
   for (const { from, to } of withSpan(context.spans, isAtWork ? context.tree : undefined, now) ?? []) {
     for (const path of await tree.changed(from, to)) paths.add(path);
   }
+  return paths;
+}
+
+/** Tasks that were open at the same time share their trees, and each comparison starts git. */
+function remembering(tree: WorkingTree): Pick<WorkingTree, 'changed'> {
+  const known = new Map<string, Promise<string[]>>();
+  return {
+    changed(from, to) {
+      const key = JSON.stringify([from, to]);
+      const paths = known.get(key) ?? tree.changed(from, to);
+      known.set(key, paths);
+      return paths;
+    },
+  };
+}
+
+/** One member at a time, since a thousand would start a thousand gits at once. */
+export async function pathsOfFamily(family: Task[], tree: WorkingTree, now: Tree): Promise<Set<string>> {
+  const trees = remembering(tree);
+  const paths = new Set<string>();
+  for (const { workflow, context } of family)
+    for (const path of await pathsWorkedOn(trees, now, workflow, context)) paths.add(path);
   return paths;
 }
 
@@ -36,6 +58,7 @@ export async function pathsOfOthers(task: Task, tree: WorkingTree, now: Tree): P
   const { session } = task;
   const family = new Set([task, ...task.descendants()].map(({ id }) => id));
   const owners = new Map<string, Owner>();
+  const trees = remembering(tree);
   for (const { id, status } of await session.store.coders(task.record.created_at)) {
     const unfinished = status === 'open';
     const record = !family.has(id) && (await recordIfSound(session, id));
@@ -45,8 +68,8 @@ export async function pathsOfOthers(task: Task, tree: WorkingTree, now: Tree): P
       (await unlessBroken(pinnedOf(session, record)));
     if (!pinned || (await workdirOf(session, record)) !== tree.repository.folder) continue;
     const { context } = record.snapshot;
-    const since = new Set(unfinished ? [] : await tree.changed(context.tree ?? now, now));
-    for (const path of await pathsWorkedOn(tree, now, pinned.workflow, context))
+    const since = new Set(unfinished ? [] : await trees.changed(context.tree ?? now, now));
+    for (const path of await pathsWorkedOn(trees, now, pinned.workflow, context))
       if (!since.has(path) && !owners.get(path)?.unfinished) owners.set(path, { id, unfinished });
   }
   return owners;

@@ -10,7 +10,7 @@ import { looksSecret } from '../../system/secrets.js';
 import type { WorkingTree } from '../../system/working-tree.js';
 import { showArgv } from '../../workflow/gate.js';
 import type { Step } from '../../workflow/workflow.js';
-import { pathsOfOthers, pathsWorkedOn } from './attribution.js';
+import { pathsOfFamily, pathsOfOthers } from './attribution.js';
 import { matcherOf, ownPaths } from './scope.js';
 import type { Task } from './task.js';
 import { workingTreeOf } from './workspace.js';
@@ -80,9 +80,7 @@ export async function planCommit(
     dirtyBefore(tree, task.context.inherited ?? base, head),
     pathsOfOthers(task, tree, now),
   ]);
-  const ours = others.size
-    ? await Promise.all(family.map(({ workflow, context }) => pathsWorkedOn(tree, now, workflow, context)))
-    : [];
+  const ours = others.size ? await pathsOfFamily(family, tree, now) : new Set();
   // A slice's state lies in the main checkout, and goes into its parent's commit.
   const statePaths =
     folder === project.root
@@ -104,7 +102,7 @@ export async function planCommit(
     else if (!byName && (added.has(path) || isState(path)) && looksSecret(join(folder, path)))
       leave('it looks like a secret');
     else if (isState(path) || isIncluded(path)) plan.paths.push(path);
-    else if (owner && !ours.some((paths) => paths.has(path))) leave(`it is the work of ${owner.id}`);
+    else if (owner && !ours.has(path)) leave(`it is the work of ${owner.id}`);
     else if (doubt) ambiguous.push({ path, reason: doubt });
     else plan.paths.push(path);
   }
