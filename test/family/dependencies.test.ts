@@ -101,3 +101,16 @@ test('next finds a parent whose children have finished since it was last written
   await p.drive(await create(p));
   expect((await p.api.next()).action).toMatchObject({ task_id: parent, step_id: 'gather' });
 });
+
+test('a finished parent holds its dependents up again once one of its children is reopened', async () => {
+  const p = await familyProject();
+  await p.workflow([{ id: 'gather', requires_children: true }], { id: 'whole', kind: 'composite_task' });
+  const parent = await create(p, 'whole');
+  const part = await child(p, parent);
+  const task = await create(p, 'job', { after: [parent] });
+  await p.drive(parent);
+  expect(await listed(p, { ready: true })).toEqual([task]);
+  await p.api.reopenStep({ task: part, step: 'wrap' });
+  expect((await refusal(p.api.startStep({ task, step: 'work' }))).details.blocked_by).toEqual([parent]);
+  expect([await listed(p, { ready: true }), await listed(p, { blocked: true })]).toEqual([[part], [task]]);
+});

@@ -5,13 +5,14 @@ import type { Listing } from '../../store/store.js';
 import type { Session } from '../session.js';
 import { loadRow } from './load.js';
 
-/** Every task's row, by itself and under its parent. */
+/** Every task's present row, by itself and under its parent. */
 export interface Kin extends Listing {
   children: Map<string | null, TaskRow[]>;
 }
 
 export async function kinOf(session: Session): Promise<Kin> {
-  const { rows, damaged } = await session.store.list();
+  const { rows: stored, damaged } = await session.store.list();
+  const rows = await withNews(session, stored, byParent(stored));
   return { rows, children: byParent(rows), damaged };
 }
 
@@ -20,8 +21,12 @@ export const lengthOf = ({ limit = 50, all }: { limit?: number; all?: boolean })
 
 export async function allUpToDate(session: Session, catalogue: Catalogue, rows: TaskRow[]): Promise<TaskRow[]> {
   const children = byParent(await catalogue.childrenOfAll(rows.filter(followsChildren).map(({ id }) => id)));
+  return withNews(session, rows, children);
+}
+
+async function withNews(session: Session, rows: TaskRow[], children: Kin['children']): Promise<TaskRow[]> {
   const present: TaskRow[] = [];
-  for (const row of rows) present.push(await upToDate(session, row, { children }));
+  for (const row of rows) present.push(children.has(row.id) ? await upToDate(session, row, { children }) : row);
   return present;
 }
 

@@ -1,6 +1,6 @@
 import type { TaskRow } from '../../store/record.js';
-import { blockersIn, inWorkOrder, waitsForPerson } from '../../store/rows.js';
-import { type Kin, kinOf, upToDate } from '../engine/kin.js';
+import { blockersIn, orderOf, waitsForPerson } from '../../store/rows.js';
+import { type Kin, kinOf } from '../engine/kin.js';
 import { pinnedOf, recordIfSound, unlessBroken } from '../engine/load.js';
 import { waitingOn } from '../engine/waiting.js';
 import { page } from '../fields.js';
@@ -72,15 +72,12 @@ export default operation({
       words.every((word) => textOf(row).includes(word));
 
     const groups = new Map<State, TaskRow[]>(STATES.map((state) => [state, []]));
-    for (const stored of kin.rows.filter(matches)) {
-      const row = await upToDate(session, stored, kin);
+    for (const row of kin.rows.filter(matches))
       groups.get(stateOf(row, blockersOf(row).length > 0, claims.has(row.id)))?.push(row);
-    }
-    const newestFirst = (a: TaskRow, b: TaskRow) => ((a.archived_at ?? '') < (b.archived_at ?? '') ? 1 : -1);
     const listed = [...groups]
       .filter(([state]) => (wanted ? state === wanted : state !== 'archived' || words.length > 0 || parent))
       .flatMap(([state, rows]) =>
-        rows.sort(state === 'archived' ? newestFirst : inWorkOrder).map((row) => ({ state, row })),
+        rows.sort(orderOf({ archived: state === 'archived' })).map((row) => ({ state, row })),
       );
 
     const titles = new Map(kin.rows.map(({ id, title }) => [id, title]));

@@ -1,11 +1,10 @@
 import type { Catalogue, Selection } from '../../store/catalogue.js';
-import { Survey } from '../../store/filesystem/survey.js';
 import type { TaskRow, TaskSummary } from '../../store/record.js';
 import { blockersIn, isIn, orderOf } from '../../store/rows.js';
 import { availableTasks } from '../engine/choice.js';
 import { cleanLabels } from '../engine/creation.js';
 import { currentId, resolveId } from '../engine/current.js';
-import { allUpToDate, lengthOf } from '../engine/kin.js';
+import { allUpToDate, kinOf, lengthOf } from '../engine/kin.js';
 import { page, pageOf } from '../fields.js';
 import { operation } from '../operation.js';
 import type { Session } from '../session.js';
@@ -33,11 +32,9 @@ async function selected(session: Session, catalogue: Catalogue, selection: Selec
 }
 
 async function blocked(session: Session, selection: Selection) {
-  const { rows: all, damaged } = await session.store.list();
+  const { rows: all } = await kinOf(session);
   const blockersOf = blockersIn(all);
-  const held = all.filter(isIn({ ...selection, status: 'open' })).filter((row) => blockersOf(row).length > 0);
-  const present = await allUpToDate(session, new Survey(all, damaged), held);
-  const rows = present.filter(({ status }) => (selection.status ?? status) === status);
+  const rows = all.filter(isIn(selection)).filter((row) => row.status === 'open' && blockersOf(row).length > 0);
   return { rows, total: rows.length };
 }
 
