@@ -196,3 +196,19 @@ test('a slice that cannot be created leaves no branch or worktree', async () => 
   p.git('switch', '--quiet', '--detach');
   expect(await codeOf(slice())).toBe('worktree_failed');
 });
+
+test('a descendant of a slice without its worktree is never sent to the main checkout', async () => {
+  const { p, slice } = await sliced([{ run: node("fs.statSync('mine')") }]);
+  const { task: parent, tree, save } = await slice({ workflow: 'family' });
+  save('mine');
+  const [task, unwatched] = [await child(p, parent, 'part'), await child(p, parent)];
+  const lose = () => fs.rmSync(tree.root, { recursive: true });
+  lose();
+  expect(await refusal(p.api.showStep({ task }))).toMatchObject({ code: 'worktree_failed', fix: 'owl doctor --fix' });
+  expect((await p.api.completeStep({ task, step: 'work' })).step.status).toBe('done');
+  lose();
+  expect(JSON.stringify((await p.api.next({ task: unwatched, start: true })).bundle)).toContain(tree.root);
+  lose();
+  const { task: below } = await p.api.createChild({ parent, title: 'Below', workflow: 'part', worktree: true });
+  expect(fs.existsSync(`${below.worktree}/mine`)).toBe(true);
+});

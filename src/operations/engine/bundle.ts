@@ -9,7 +9,7 @@ import type { Step } from '../../workflow/workflow.js';
 import { pathOf, slotOf, typeOf } from './artifact-files.js';
 import { describeFailure } from './failure.js';
 import type { Task } from './task.js';
-import { workdirOf } from './workspace.js';
+import { homelessSlice, workdirOf } from './workspace.js';
 
 /** The keys of the artifacts that earlier steps handed in. */
 export function inputKeys(task: Task, step: Step): string[] {
@@ -28,6 +28,13 @@ export async function bundleOf(task: Task, step: Step, variant = variantOf(task,
   const { session, record, context } = task;
   const { project } = session;
   const { repair, attempts } = task.recordOf(step);
+  const homeless = await homelessSlice(session, record);
+  if (homeless)
+    throw task.error({
+      code: 'worktree_failed',
+      message: `The worktree of the slice ${homeless.id} is not in this checkout.`,
+      fix: 'owl doctor --fix',
+    });
   const workdir = await workdirOf(session, record);
   const fromParent =
     record.parent_id && existsSync(scopeNotePath(task.stored.folder))

@@ -9,7 +9,7 @@ import { checkClaim, upkeepClaim } from './claims.js';
 import { resolveId } from './current.js';
 import { pinnedOf, restore } from './load.js';
 import { isElsewhere, type Request, type Task } from './task.js';
-import { workingTreeOf } from './workspace.js';
+import { ensureWorkdir, workingTreeOf } from './workspace.js';
 
 const isFinished = ({ snapshot }: TaskRecord) => outwardStatus(snapshot) !== 'open';
 
@@ -38,7 +38,7 @@ export async function openTask(
   const { workflow } = await pinnedOf(session, stored.record);
   if (fromAfar && isElsewhere(stored))
     return surveyed(await restore(session, stored, stored.record.snapshot.context.tree), false);
-  if (stored.record.slice) await (await import('./slices.js')).ensureWorktree(session, stored.record);
+  await ensureWorkdir(session, stored.record);
   const named = workflow.steps.get(step ?? '');
   const looking = (named ? needsTree(workflow, named) : workflow.watchesCode)
     ? (await workingTreeOf(session, stored.record))?.snapshot()

@@ -6,11 +6,12 @@ import { Layout } from '../../store/filesystem/layout.js';
 import type { TaskRow } from '../../store/record.js';
 import type { Session } from '../session.js';
 import { sendTo } from './change.js';
-import { cyclesIn } from './dependencies.js';
+import { cyclesIn, entangled } from './dependencies.js';
 import { loadTask } from './load.js';
 import { remediesIn } from './remedies.js';
 import { repairPin, repairTask } from './repair.js';
-import { ensureWorktree, lacksWorktree } from './slices.js';
+import { ensureWorktree } from './slices.js';
+import { lacksWorktree } from './workspace.js';
 
 export interface Problem {
   code:
@@ -41,7 +42,7 @@ function damage(session: Session, task_id: string, error: unknown): Diagnosis {
 }
 
 /** Looks at what goes with a record that agrees with the end of its log. */
-async function* examineFiles(session: Session, task_id: string): AsyncGenerator<Diagnosis> {
+async function* examineFiles(session: Session, task_id: string, soundPins: Set<string>): AsyncGenerator<Diagnosis> {
   const { source, dropRecord } = remediesIn(session.project);
   let record: TaskRecord | undefined;
   try {
@@ -54,12 +55,13 @@ async function* examineFiles(session: Session, task_id: string): AsyncGenerator<
     yield { code: 'task_damaged', task_id, message: error.message, fix };
   }
   // Loading a task from a database also copies its files, which is too much to do for every task.
-  yield* examineRecord(session, record ?? (await session.store.load(task_id)).record);
+  yield* examineRecord(session, record ?? (await session.store.load(task_id)).record, soundPins);
 }
 
-async function* examineRecord(session: Session, record: TaskRecord): AsyncGenerator<Diagnosis> {
+async function* examineRecord(session: Session, record: TaskRecord, soundPins: Set<string>): AsyncGenerator<Diagnosis> {
   const { id: task_id, workflow } = record;
-  if (!(await session.store.pinned(workflow.hash))) {
+  if (soundPins.has(workflow.hash) || (await session.store.pinned(workflow.hash))) soundPins.add(workflow.hash);
+  else {
     const message = `The pinned workflow of ${task_id}, ${remediesIn(session.project).pin(workflow.hash)}, is missing or was edited.`;
     yield { code: 'task_damaged', task_id, message, ...mendedBy(() => repairPin(session, record)) };
   }
@@ -73,7 +75,8 @@ async function* examineRecord(session: Session, record: TaskRecord): AsyncGenera
 function* examineLinks(session: Session, rows: TaskRow[], damaged: Set<string>): Generator<Diagnosis> {
   const byId = new Map(rows.map((row) => [row.id, row]));
   const isMissing = (id: string) => !byId.has(id) && !damaged.has(id);
-  const cycleThrough = cyclesIn(rows.filter(({ status }) => status === 'open'));
+  const open = rows.filter(({ status }) => status === 'open');
+  const [suspects, cycleThrough] = [entangled(open), cyclesIn(open)];
   const inCycle = new Set<string>();
   for (const { id: task_id, parent_id, blocked_by, status, archived_at } of rows) {
     if (parent_id && isMissing(parent_id)) {
@@ -93,7 +96,7 @@ function* examineLinks(session: Session, rows: TaskRow[], damaged: Set<string>):
           message: `${task_id} waits for ${other}, which is not here.`,
           fix,
         };
-      const cycle = inCycle.has(task_id) ? undefined : cycleThrough(task_id, other);
+      const cycle = suspects.has(other) && !inCycle.has(task_id) && cycleThrough(task_id, other);
       if (!cycle) continue;
       for (const member of cycle) inCycle.add(member);
       yield {
@@ -132,7 +135,8 @@ export async function* examine(session: Session): AsyncGenerator<Diagnosis> {
   if (rows.length + damaged.length === 0) yield* examineCopies(session);
   const broken = new Map(damaged.map(({ task_id, error }) => [task_id, error]));
   for (const [id, error] of broken) yield damage(session, id, error);
-  for (const { id } of rows) yield* examineFiles(session, id);
+  const soundPins = new Set<string>();
+  for (const { id } of rows) yield* examineFiles(session, id, soundPins);
   yield* examineLinks(session, rows, new Set(broken.keys()));
   for (const { task_id, by, expires_at } of (await store.claims()).filter((claim) => !claim.is_live)) {
     const end = () => store.changeClaim(task_id, (present) => (present?.is_live ? present : undefined));

@@ -54,7 +54,9 @@ export async function whatNext(task: Task, start = false): Promise<Next> {
   const action = await nextCard(task);
   if (!start || !isWork(action) || !action.task_id || !action.step_id) return { action };
   const isOpen =
-    action.task_id === task.id && !task.isElsewhere && (task.tree !== undefined || !task.workflow.watchesCode);
+    action.task_id === task.id &&
+    !task.isElsewhere &&
+    (task.tree !== undefined || !(task.workflow.watchesCode || task.record.parent_id));
   const owner = isOpen ? task : await openTask(task.session, action.task_id);
   const step = owner.step(action.step_id);
   // A bundle that cannot be built leaves the step as it was.

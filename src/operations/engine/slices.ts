@@ -1,15 +1,13 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { OwlError } from '../../errors.js';
 import type { Slice } from '../../generated/event.js';
 import type { TaskRecord } from '../../generated/task.js';
-import { outwardStatus } from '../../machine/state.js';
 import { ensurePrivateFolder, type Project, WORKTREES } from '../../project/project.js';
 import { askGit, branchOf, headOf, tryGit } from '../../system/git.js';
 import { slugOf } from '../../workflow/path-template.js';
 import type { Session } from '../session.js';
 import type { Task } from './task.js';
-import { workingTreeOf, worktreePath } from './workspace.js';
+import { lacksWorktree, workingTreeOf, worktreePath } from './workspace.js';
 
 /** Makes a branch and a worktree for a child, from the branch that is checked out where its parent works. */
 export async function makeSlice(
@@ -45,12 +43,6 @@ async function addWorktree(project: Project, { folder, branch, onto }: Slice, ag
   });
 }
 
-export function lacksWorktree(project: Project, { slice, snapshot }: TaskRecord): boolean {
-  if (!slice || outwardStatus(snapshot) !== 'open') return false;
-  return !existsSync(join(worktreePath(project, slice.folder), '.git'));
-}
-
-/** Without its worktree, a slice would be checked and committed in the main checkout. */
 export async function ensureWorktree({ project }: Session, record: TaskRecord): Promise<void> {
   if (record.slice && lacksWorktree(project, record)) await addWorktree(project, record.slice, 'existing');
 }

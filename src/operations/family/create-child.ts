@@ -18,7 +18,7 @@ import { resolveId } from '../engine/current.js';
 import { refuseCycle } from '../engine/dependencies.js';
 import { lineageOf, loadTask, pinnedOf, restore } from '../engine/load.js';
 import { whatNext } from '../engine/outcome.js';
-import { projectIn, workdirOf, workingTreeAt, worktreePath } from '../engine/workspace.js';
+import { ensureWorkdir, projectIn, workdirOf, workingTreeAt, worktreePath } from '../engine/workspace.js';
 import { invalid, operation } from '../operation.js';
 import type { Session } from '../session.js';
 
@@ -93,6 +93,7 @@ export default operation({
       if (exists) child.existing = id;
     }
 
+    await ensureWorkdir(session, parent.record);
     const workdir = await workdirOf(session, parent.record);
     const look = async (folder: string) =>
       blueprint.workflow.watchesCode ? (await workingTreeAt(session, folder))?.snapshot() : undefined;
