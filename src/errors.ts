@@ -240,3 +240,13 @@ export class OwlError extends Error {
     return { code: this.code, message: this.message, fix: this.fix, details: this.details };
   }
 }
+
+/** The result of `work`, or the OwlError that refused it. */
+export function attempt<T>(work: () => T): T | OwlError {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof OwlError) return error;
+    throw error;
+  }
+}

@@ -20,6 +20,9 @@ export const limits = {
   steps: 500,
   artifacts: 500,
   gatesInStep: 100,
+  // Each child of a stage waits for each of the stage before, so the links grow with the square.
+  listedChildren: 1000,
+  orderLength: 100_000,
   familyDepth: 16,
   patternMs: 1000,
   titleLength: 500,

@@ -1,3 +1,4 @@
+import { OwlError } from '../errors.js';
 import { limits } from '../limits.js';
 import { readChildren, type ListedChild } from './children.js';
 import { readFrontMatter } from './front-matter.js';
@@ -31,14 +32,22 @@ export function readDecomposition(text: string): Decomposition {
     const fix = 'Give each child a "### <title>" under "## Children", followed by its scope.';
     return refuse([violation('no_children', section.number, { description: 'No child is listed.', fix })]);
   }
+  const orderLines = order ? linesOf(outline, order) : [];
+  if (listed.length > limits.listedChildren) throw tooLarge(`More than ${limits.listedChildren} children are listed.`);
+  if (orderLines.reduce((length, line) => length + line.text.length, 0) > limits.orderLength)
+    throw tooLarge(`"Order" is longer than ${limits.orderLength} characters.`);
   const faults = [...checkChildren(listed)];
   if (faults.length) return refuse(faults);
   if (listed.length > 1 && !order) return refuse([missingSection(outline, 'Order', 'error')]);
 
-  const ordered = order && listed.length > 1 ? readOrder(linesOf(outline, order), order.number, listed) : undefined;
+  const ordered = order && listed.length > 1 ? readOrder(orderLines, order.number, listed) : undefined;
   if (ordered?.violations.length) return refuse(ordered.violations);
   const children = listed.map(({ title, body }, at) => ({ title, body, after: ordered?.after[at] ?? [] }));
   return { children, violations: [] };
+}
+
+function tooLarge(message: string): OwlError {
+  return new OwlError('limit_exceeded', message, { fix: 'Group the work under composite children.' });
 }
 
 function* checkChildren(children: ListedChild[]): Iterable<Violation> {

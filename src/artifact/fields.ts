@@ -3,7 +3,7 @@ import { isScalar } from 'yaml';
 import type { ArtifactTypeDefinition } from '../generated/artifact.js';
 import { nearest } from '../nearest.js';
 import { showPath, type Path } from '../workflow/problem.js';
-import { explainErrors } from '../workflow/schema.js';
+import { explainErrors, pathOf } from '../workflow/schema.js';
 import type { YamlSource } from '../workflow/yaml.js';
 import { compileFieldSchema } from './field-schema.js';
 import type { FrontMatter } from './front-matter.js';
@@ -30,7 +30,9 @@ export function checkFields(
   const required = rules.filter((rule) => rule.required);
   if (!yaml && required.length) {
     const description = 'The file does not start with front matter.';
-    const fix = `Start it with these keys between two --- lines: ${required.map(describeField).join(', ')}.`;
+    const fix = /^\s*```+[a-z]*\n---\n/.test(front.body)
+      ? 'Remove the code fence around the document.'
+      : `Start it with these keys between two --- lines: ${required.map(describeField).join(', ')}.`;
     return { fields, violations: [violation('front_matter_missing', 1, { description, fix })] };
   }
 
@@ -94,10 +96,7 @@ export function* checkCompletion(
 
 /** YAML guesses types from spelling. Where the schema refuses the guess, `404` is text and a blank key is absent. */
 function readAsMeant({ instancePath, keyword, params, data }: ErrorObject, fields: Fields, yaml: YamlSource): void {
-  const path = instancePath
-    .split('/')
-    .slice(1)
-    .map((part) => part.replaceAll('~1', '/').replaceAll('~0', '~'));
+  const path = pathOf(instancePath);
   const key = path.at(-1);
   if (key === undefined) return;
   if (data === null && path.length === 1) {

@@ -44,7 +44,7 @@ export function readFrontMatter(file: string): FrontMatter {
     return unreadable('unsupported_language', first, description, 'Open it with --- alone, and write YAML.');
   }
   if (!closed) {
-    const fix = 'Put a line of --- alone after its last key.';
+    const fix = 'Put a line of --- alone, unindented, after its last key.';
     return unreadable('unterminated', first, 'The front matter is never closed.', fix);
   }
   if (block.length > limits.frontMatterBytes) {

@@ -61,7 +61,8 @@ function readSentence(terms: Term[], rest: number[]): Sentence {
         listed ||= afterComma && role === 'subject';
         if (role === 'need') sentence.vague = false;
         for (const child of term.kind === 'child' ? [term.index] : rest) {
-          if (role !== 'aside') (role === 'need' ? needs : group).push(child);
+          const named = role === 'need' ? needs : group;
+          if (role !== 'aside' && !named.includes(child)) named.push(child);
         }
         break;
       case 'then':

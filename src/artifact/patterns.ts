@@ -38,6 +38,17 @@ export function* checkPlaceholders({ lines }: Outline, definition: ArtifactTypeD
   }
 }
 
+/** Git's markers are sound Markdown, so both sides of a conflict would pass, and be published. */
+export function* checkConflicts({ source, lines }: Outline): Iterable<Violation> {
+  const end = source.findLastIndex((line) => line.startsWith('>>>>>>> '));
+  if (end < 0) return;
+  const code = new Set(lines.filter(({ kind }) => kind === 'code').map(({ number }) => number));
+  const start = source.findIndex((line, at) => at < end && line.startsWith('<<<<<<< ') && !code.has(at + 1));
+  if (start < 0) return;
+  const fix = 'Resolve it, and remove its markers. An example of one belongs in a code fence.';
+  yield violation('merge_conflict', start + 1, { description: 'A merge conflict is unresolved.', fix });
+}
+
 function textOf({ offset }: Outline, source: string[]): string {
   return `${source.slice(offset).join('\n')}\n`;
 }

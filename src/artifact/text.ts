@@ -8,8 +8,9 @@ const LEADING_MARKS = new RegExp(String.raw`^(?::[a-z_]+: |\d\ufe0f?\u20e3)?[${S
 const NUMBERING = /^(?:\d{1,4}(?:\.\d{1,4}){0,5}(?:[.):](?!\d)|(?=\s))|(?:[ivx]{1,6}|[a-z])[.)](?=\s))/i;
 const NOISE = /&nbsp;|<br ?\/?>|[\s!-/:-@[-`{-~\u2000-\u206f]+/g;
 
+/** Also without a byte order mark, or the zero-width space that text copied from a chat window starts with. */
 export function withUnixLines(text: string): string {
-  return text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+  return text.replace(/^[\uFEFF\u200b]+/, '').replace(/\r\n?/g, '\n');
 }
 
 /** Removes the differences that a reader cannot see: decomposed accents, no-break spaces and NULs. */

@@ -3,7 +3,7 @@ import { checkCompletion, checkFields } from './fields.js';
 import { checkSections, checkWritten } from './filled.js';
 import { readFrontMatter } from './front-matter.js';
 import { readOutline } from './outline.js';
-import { checkPatterns, checkPlaceholders } from './patterns.js';
+import { checkConflicts, checkPatterns, checkPlaceholders } from './patterns.js';
 import { checkClauses, checkScenarios } from './scenarios.js';
 import { requiredSections, type ArtifactType } from './type.js';
 import { collect, violation, type Violation } from './violation.js';
@@ -41,6 +41,7 @@ export function validateArtifact(
   return {
     violations: collect(
       violations,
+      checkConflicts(outline),
       completing && !front.fault ? checkCompletion(front, fields, definition) : [],
       requiredSections(type).length || front.fault ? [] : checkWritten(front, outline, template),
       checkSections(outline, template, definition),

@@ -3,6 +3,7 @@ export type Level = 'error' | 'warning';
 export type ViolationType =
   | 'missing_artifact'
   | 'empty_artifact'
+  | 'merge_conflict'
   | 'front_matter_missing'
   | 'front_matter_parse_error'
   | 'front_matter_invalid'

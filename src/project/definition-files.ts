@@ -1,3 +1,4 @@
+import { withUnixLines } from '../artifact/text.js';
 import { OwlError } from '../errors.js';
 import { limits } from '../limits.js';
 import { tidyPath } from '../workflow/path-template.js';
@@ -16,13 +17,9 @@ export function readBeside(folder: string, name: string, path: Path, unsaved: Un
     const file = inside(folder, tidy);
     const text = Object.hasOwn(unsaved, tidy) ? unsaved[tidy] : readText(file, limits.definitionBytes);
     checkSize(file, Buffer.byteLength(text ?? ''), limits.definitionBytes);
-    return (
-      text?.replaceAll('\r\n', '\n') ?? {
-        code: 'file_not_found',
-        path,
-        message: `There is no file ${file}. Write it first, or put its text in the definition.`,
-      }
-    );
+    if (text !== undefined) return withUnixLines(text);
+    const message = `There is no file ${file}. Write it first, or put its text in the definition.`;
+    return { code: 'file_not_found', path, message };
   } catch (error) {
     if (error instanceof OwlError && error.code !== 'limit_exceeded')
       return { code: error.code, path, message: error.message };
@@ -31,13 +28,6 @@ export function readBeside(folder: string, name: string, path: Path, unsaved: Un
 }
 
 export function idMismatch(file: DefinitionFile, id: string): Finding[] {
-  return !file.id || id === file.id
-    ? []
-    : [
-        {
-          code: 'id_mismatch',
-          path: ['id'],
-          message: `The id is "${id}", and must be "${file.id}", under which it is registered.`,
-        },
-      ];
+  const message = `The id is "${id}", and must be "${file.id}", under which it is registered.`;
+  return !file.id || id === file.id ? [] : [{ code: 'id_mismatch', path: ['id'], message }];
 }

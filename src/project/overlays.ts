@@ -1,5 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { withUnixLines } from '../artifact/text.js';
 import { limits } from '../limits.js';
 import { inside, isWithin, portable } from './containment.js';
 import { readText } from './files.js';
@@ -22,8 +23,8 @@ export function readOverlays({ root, roles, config }: Project, step: string, var
   ];
   const seen = new Set<string>();
   return paths.flatMap((path) => {
-    const body = readText(path, limits.definitionBytes)?.replaceAll('\r\n', '\n');
-    if (!body?.replace(/<!--[^]*?(-->|$)/g, '').trim()) return [];
+    const body = withUnixLines(readText(path, limits.definitionBytes) ?? '');
+    if (!body.replace(/<!--[^]*?(-->|$)/g, '').trim()) return [];
     const file = realpathSync.native(path);
     if (seen.has(file)) return [];
     seen.add(file);

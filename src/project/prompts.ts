@@ -1,5 +1,6 @@
 import { dirname } from 'node:path';
-import { OwlError } from '../errors.js';
+import { withUnixLines } from '../artifact/text.js';
+import { attempt } from '../errors.js';
 import type { Pin } from '../generated/pin.js';
 import type { WorkflowDefinition } from '../generated/workflow.js';
 import { hashText } from '../hash.js';
@@ -20,7 +21,7 @@ function sourceIn(
   return chosen && (chosen.context ?? chosen.context_file) === undefined ? step : chosen;
 }
 
-/** A step's prompt as it is today. Where the workflow or the file is gone or broken, the pinned one serves. */
+/** A step's prompt as it is today. Where the file is gone, or the workflow gone or broken, the pinned one serves. */
 export async function readPrompt(
   project: Project,
   pin: Pin,
@@ -28,24 +29,15 @@ export async function readPrompt(
   variant: string | undefined,
 ): Promise<string> {
   const path = inside(project.roles.control, pin.source);
-  const text = readIfSound(path);
-  const edited = text !== undefined && hashText(text) !== pin.source_hash;
+  const text = attempt(() => readText(path, limits.definitionBytes));
+  const edited = typeof text === 'string' && hashText(text) !== pin.source_hash;
   const live = edited ? sourceIn(await parseLeniently(text), step, variant) : undefined;
   const pinned = sourceIn(pin.definition, step, variant);
   const read = (source: PromptSource | undefined) =>
     source?.context_file && !escapes(source.context_file)
-      ? readIfSound(inside(dirname(path), tidyPath(source.context_file)))
+      ? readText(inside(dirname(path), tidyPath(source.context_file)), limits.definitionBytes)
       : source?.context;
-  return (read(live) ?? read(pinned) ?? pin.prompts[pinned?.context_file ?? ''] ?? '').replaceAll('\r\n', '\n').trim();
-}
-
-function readIfSound(path: string): string | undefined {
-  try {
-    return readText(path, limits.definitionBytes);
-  } catch (error) {
-    if (error instanceof OwlError) return undefined;
-    throw error;
-  }
+  return withUnixLines(read(live) ?? read(pinned) ?? pin.prompts[pinned?.context_file ?? ''] ?? '').trim();
 }
 
 async function parseLeniently(text: string): Promise<WorkflowDefinition | undefined> {

@@ -1,6 +1,6 @@
 import { dirname, join } from 'node:path';
 import { coveredArtifacts } from '../artifact/type.js';
-import { OwlError } from '../errors.js';
+import { attempt, OwlError } from '../errors.js';
 import type { Pin } from '../generated/pin.js';
 import type { WorkflowDefinition } from '../generated/workflow.js';
 import { hashText } from '../hash.js';
@@ -102,11 +102,8 @@ function* checkLinks({ roles }: Project, { artifacts = {}, publishes = [] }: Wor
     ...publishes.map(({ to }, position): [string, string, Path] => [roles.docs, to, ['publishes', position, 'to']]),
   ];
   for (const [folder, template, path] of paths) {
-    try {
-      if (template && !escapes(template)) inside(folder, expandPath(template, { id: '<task>', slug: '<slug>' }));
-    } catch (error) {
-      if (!(error instanceof OwlError)) throw error;
-      yield { code: error.code, path, message: error.message };
-    }
+    if (!template || escapes(template)) continue;
+    const place = attempt(() => inside(folder, expandPath(template, { id: '<task>', slug: '<slug>' })));
+    if (place instanceof OwlError) yield { code: place.code, path, message: place.message };
   }
 }

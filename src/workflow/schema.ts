@@ -70,11 +70,16 @@ const kinds: Record<string, string> = {
   number: 'a number',
 };
 
-function explain(error: ErrorObject): Finding {
-  const path: Path = error.instancePath
+/** The path that a JSON pointer stands for. */
+export function pathOf(pointer: string): Path {
+  return pointer
     .split('/')
     .slice(1)
-    .map((part) => (/^\d+$/.test(part) ? Number(part) : part.replaceAll('~1', '/').replaceAll('~0', '~')));
+    .map((part) => (/^(0|[1-9]\d{0,8})$/.test(part) ? Number(part) : part.replaceAll('~1', '/').replaceAll('~0', '~')));
+}
+
+function explain(error: ErrorObject): Finding {
+  const path = pathOf(error.instancePath);
   const name = path.length ? `"${showPath(path)}"` : 'The document';
   const params = error.params as Record<string, unknown>;
   const schema = (error.parentSchema ?? {}) as { properties?: object; description?: string };

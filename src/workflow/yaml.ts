@@ -19,13 +19,13 @@ const hints: Record<string, string> = {
 
 /** With `wordsAsWritten`, a list item or a default such as `3.10` or `0755` keeps its spelling. */
 export function parseYaml(source: string, { wordsAsWritten = false } = {}): YamlSource {
-  // YAML counts a lone CR as a line break, and the library does not.
-  const text = source.replace(/\r(?!\n)/g, '\n');
+  // YAML counts a lone CR as a line break, and the library does not. Text from a chat may start with a zero-width space.
+  const text = source.replace(/^\u200b/, '').replace(/\r(?!\n)/g, '\n');
   const lineCounter = new LineCounter();
   const { document, second } = composeDocument(text, lineCounter);
   const at = (offset: number, code: string, message: string, path: Path = []): Problem => {
     const { line, col } = lineCounter.linePos(offset);
-    return { code, line: Math.max(line, 1), column: col, path: shortened(showPath(path)), message: shortened(message) };
+    return { code, line: Math.max(line, 1), column: col, path: legible(showPath(path)), message: legible(message) };
   };
   const place = ({ code, path, message }: Finding) => at(offsetOf(document.contents, path), code, message, path);
   const problems = document.errors
@@ -45,12 +45,17 @@ export function parseYaml(source: string, { wordsAsWritten = false } = {}): Yaml
   }
 }
 
-/** A problem quotes keys and values, which may be as long as the file. */
-function shortened(text: string): string {
-  return text.length > 2000 ? `${text.slice(0, 200)}…${text.slice(-200)}` : text;
+/** A problem quotes keys and values, which may hold invisible characters, or be as long as the file. */
+function legible(text: string): string {
+  const short = text.length > 2000 ? `${text.slice(0, 200)}…${text.slice(-200)}` : text;
+  return short.replace(
+    /[\u00a0\u200b\u2060\ufeff]/g,
+    (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
 }
 
 function hintFor(code: string, text: string): string {
+  if (/^<{7} /m.test(text)) return 'Resolve the merge conflict in the file.';
   if (/^```/m.test(text)) return 'Remove the Markdown fence around the YAML.';
   if (/^ *\u00a0|:\u00a0/m.test(text)) return 'Replace the no-break spaces with plain ones.';
   return hints[code] ?? '';

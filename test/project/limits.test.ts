@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { readDecomposition } from '../../src/artifact/decomposition.js';
 import { project, refusal } from '../support/project.js';
 import { samples } from '../support/samples.js';
 
@@ -53,6 +54,16 @@ describe('a limit', () => {
     await p.artifact((await p.api.createTask({ title: 'A' })).task.id, 'brief', `${samples.brief}\n${rest}`);
     const env = { NODE_OPTIONS: '--max-old-space-size=256' };
     expect(p.ok('artifact', 'validate', 'brief', { env }).valid).toBe(true);
+  });
+
+  it('admits a decomposition of 1,000 children and an order of 100,000 characters, and no more', () => {
+    const read = (children, length) =>
+      readDecomposition(
+        `## Children\n${many(children, (at) => `### Part ${at}\n`).join('')}## Order\n${'Any order '.padEnd(length, 'x')}`,
+      );
+    expect(read(1000, 100_000).children).toHaveLength(1000);
+    expect(() => read(1001, 20)).toThrow('More than 1000 children');
+    expect(() => read(2, 100_001)).toThrow('longer than 100000 characters');
   });
 
   it('is not crossed by an edit, which would leave a file that cannot be read', async () => {

@@ -1,17 +1,14 @@
-import { OwlError } from '../../errors.js';
+import { attempt, OwlError } from '../../errors.js';
 import { loadArtifactType } from '../../project/artifact-types.js';
 import { Registry } from '../../project/registry.js';
-import { operation } from '../operation.js';
 import { page, pageOf } from '../fields.js';
+import { operation } from '../operation.js';
 
 function describe(registry: Registry, id: string): { title?: string; description?: string; error?: string } {
-  try {
-    const { title = id, description } = loadArtifactType(registry.read(id)).definition;
-    return { title, description };
-  } catch (error) {
-    if (error instanceof OwlError) return { error: error.message };
-    throw error;
-  }
+  const type = attempt(() => loadArtifactType(registry.read(id)).definition);
+  return type instanceof OwlError
+    ? { error: type.message }
+    : { title: type.title ?? id, description: type.description };
 }
 
 export default operation({

@@ -23,8 +23,7 @@ validation:
 `;
 
 function blankTemplate(definition: ArtifactTypeDefinition): string {
-  const required = (definition.front_matter?.required ?? []) as string[];
-  const keys = fieldRules(definition).filter(({ key }) => required.includes(key));
+  const keys = fieldRules(definition).filter(({ required }) => required);
   const front = keys.length ? `---\n${keys.map(({ key }) => `${key}:\n`).join('')}---\n` : '';
   return (
     front +

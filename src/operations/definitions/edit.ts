@@ -1,12 +1,12 @@
 import { dirname } from 'node:path';
 import { OwlError } from '../../errors.js';
 import { limits } from '../../limits.js';
+import { suggest } from '../../nearest.js';
 import { inside, portable } from '../../project/containment.js';
 import type { Unsaved } from '../../project/definition-files.js';
 import { withValue } from '../../project/documents.js';
 import { checkSize, namesIn, readText } from '../../project/files.js';
 import { type DefinitionFile, Registry } from '../../project/registry.js';
-import { suggest } from '../../nearest.js';
 import { Checkout } from '../../store/filesystem/checkout.js';
 import { tidyPath } from '../../workflow/path-template.js';
 import { parseYaml } from '../../workflow/yaml.js';

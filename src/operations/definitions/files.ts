@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { OwlError } from '../../errors.js';
+import { shippedPath } from '../../installation.js';
 import { limits } from '../../limits.js';
 import { inside, portable } from '../../project/containment.js';
 import type { Unsaved } from '../../project/definition-files.js';
@@ -10,7 +11,6 @@ import { Checkout } from '../../store/filesystem/checkout.js';
 import { tidyPath } from '../../workflow/path-template.js';
 import { invalid } from '../operation.js';
 import type { Session } from '../session.js';
-import { shippedPath } from '../../installation.js';
 
 export const newFields = {
   id: { type: 'string', required: true, about: 'The new id: lower-case letters, digits, _ and -.' },

@@ -2,13 +2,13 @@ import { fieldRules } from '../../artifact/type.js';
 import type { Pin } from '../../generated/pin.js';
 import type { Domains } from '../../machine/analysis/choices.js';
 import { prove } from '../../machine/analysis/faults.js';
+import type { Unsaved } from '../../project/definition-files.js';
+import type { Project } from '../../project/project.js';
 import type { DefinitionFile } from '../../project/registry.js';
+import { loadWorkflow } from '../../project/workflows.js';
 import { rejectProblems } from '../../workflow/problem.js';
 import { buildWorkflow } from '../../workflow/workflow.js';
 import { parseYaml } from '../../workflow/yaml.js';
-import type { Unsaved } from '../../project/definition-files.js';
-import type { Project } from '../../project/project.js';
-import { loadWorkflow } from '../../project/workflows.js';
 
 export const SCENARIOS = 'scenarios.yaml';
 

@@ -1,11 +1,11 @@
-import { OwlError } from '../../errors.js';
+import { attempt, OwlError } from '../../errors.js';
 import { shippedPath } from '../../installation.js';
 import { readText } from '../../project/files.js';
 import { isEnabled, Registry, shippedWorkflows } from '../../project/registry.js';
 import { rejectProblems } from '../../workflow/problem.js';
 import { readWorkflow } from '../../workflow/read.js';
-import { operation } from '../operation.js';
 import { page, pageOf } from '../fields.js';
+import { operation } from '../operation.js';
 
 function readShipped(id: string) {
   const path = shippedPath(`machines/${id}/workflow.yaml`);
@@ -16,20 +16,14 @@ function describe(
   registry: Registry,
   id: string,
 ): { title?: string; kind?: string; description?: string; use_when?: string; error?: string } {
-  try {
+  const workflow = attempt(() => {
     const { text, path } = registry.entries.has(id) ? registry.read(id) : readShipped(id);
     const { value, problems } = readWorkflow(text, path);
-    const {
-      title = id,
-      kind = 'task',
-      description,
-      use_when,
-    } = (problems.length ? undefined : value) ?? rejectProblems('workflow_invalid', path, problems);
-    return { title, kind, description, use_when };
-  } catch (error) {
-    if (error instanceof OwlError) return { error: error.message };
-    throw error;
-  }
+    return value && problems.length === 0 ? value : rejectProblems('workflow_invalid', path, problems);
+  });
+  if (workflow instanceof OwlError) return { error: workflow.message };
+  const { title = id, kind = 'task', description, use_when } = workflow;
+  return { title, kind, description, use_when };
 }
 
 export default operation({

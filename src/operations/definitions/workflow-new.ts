@@ -1,13 +1,13 @@
+import { dirname } from 'node:path';
+import { limits } from '../../limits.js';
+import { inside } from '../../project/containment.js';
 import { withValue } from '../../project/documents.js';
+import { readText } from '../../project/files.js';
 import { Registry } from '../../project/registry.js';
 import { loadWorkflow } from '../../project/workflows.js';
 import { tidyPath } from '../../workflow/path-template.js';
 import { invalid, operation } from '../operation.js';
 import { newFields, placeFor, saveDefinition, schemaPointer } from './files.js';
-import { dirname } from 'node:path';
-import { limits } from '../../limits.js';
-import { inside } from '../../project/containment.js';
-import { readText } from '../../project/files.js';
 import { checkWorkflow, SCENARIOS } from './proof.js';
 
 const TASK_STEPS = `

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
+import { attempt } from '../../errors.js';
 import type { ArtifactFacts } from '../../generated/event.js';
 import type { TaskRecord } from '../../generated/task.js';
-import { OwlError } from '../../errors.js';
 import { TaskActor } from '../../machine/actor.js';
 import type { TaskEvent, TaskStatus } from '../../machine/state.js';
 import { changeOf } from '../../store/record.js';
@@ -105,16 +105,10 @@ export class History {
 
   /** Whether an artifact is the one that Ruby Owl hashed, whatever a checkout has done to its line endings. */
   private hasSha(key: string, sha: string | undefined): boolean {
-    try {
-      const text = readArtifact(this.files, key)?.replaceAll('\r\n', '\n');
-      const forms = text === undefined ? [] : [text, text.replaceAll('\n', '\r\n')];
-      return forms
-        .flatMap((form) => [form, `\uFEFF${form}`])
-        .some((form) => createHash('sha256').update(form).digest('hex') === sha);
-    } catch (error) {
-      if (error instanceof OwlError) return false;
-      throw error;
-    }
+    const text = attempt(() => readArtifact(this.files, key)?.replaceAll('\r\n', '\n'));
+    return (typeof text === 'string' ? [text, text.replaceAll('\n', '\r\n')] : [])
+      .flatMap((form) => [form, `\uFEFF${form}`])
+      .some((form) => createHash('sha256').update(form).digest('hex') === sha);
   }
 
   /** Ruby Owl held the steps after a finished plan. Here the plan's own step waits, unless work has gone past it. */

@@ -1,12 +1,12 @@
 import { statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { readFrontMatter } from '../../artifact/front-matter.js';
+import { attempt } from '../../errors.js';
+import type { StepDefinition } from '../../generated/workflow.js';
 import { inside } from '../../project/containment.js';
 import { namesIn } from '../../project/files.js';
 import type { Project } from '../../project/project.js';
 import { promptsOf } from '../../workflow/check-references.js';
-import type { StepDefinition } from '../../generated/workflow.js';
-import { OwlError } from '../../errors.js';
 import type { Conversion } from './conversion.js';
 
 const FRONT_MATTER_KEYS = ['step_id', 'applies_to_session_type', 'applies_to_variants', 'intended_audience', 'summary'];
@@ -67,13 +67,9 @@ function filesUnder(path: string, depth = 4): string[] {
 }
 
 function commandsIn(conversion: Conversion, path: string): string[] {
-  try {
-    return [...new Set([...(conversion.read(path) ?? '').matchAll(MENTION)].map(([, command = '']) => command))];
-  } catch (error) {
-    // A file that cannot be read instructs nobody.
-    if (error instanceof OwlError) return [];
-    throw error;
-  }
+  const text = attempt(() => conversion.read(path));
+  // A file that cannot be read instructs nobody.
+  return typeof text === 'string' ? [...new Set([...text.matchAll(MENTION)].map(([, command = '']) => command))] : [];
 }
 
 /** Reports the instructions for agents that would send them to a command which is gone. */

@@ -1,4 +1,4 @@
-import { OwlError } from '../../errors.js';
+import { attempt, OwlError } from '../../errors.js';
 import { limits } from '../../limits.js';
 import { type Node, refuseCycle } from '../engine/dependencies.js';
 import type { Conversion } from './conversion.js';
@@ -21,16 +21,6 @@ function objectionToParent(task: RubyTask, parent: string, tasks: Map<string, Ru
   return ancestors.size > limits.familyDepth ? 'lies too deep in its family' : undefined;
 }
 
-function wouldWaitForItself(nodes: Node[], node: Node, dependency: string): boolean {
-  try {
-    refuseCycle(nodes, node, dependency);
-    return false;
-  } catch (error) {
-    if (error instanceof OwlError) return true;
-    throw error;
-  }
-}
-
 /** Drops the links that Ruby Owl accepted and that would hold a task for ever here. */
 export function dropFalseLinks(conversion: Conversion, tasks: Map<string, RubyTask>, isComposite: Known): void {
   for (const task of tasks.values()) {
@@ -51,7 +41,9 @@ export function dropFalseLinks(conversion: Conversion, tasks: Map<string, RubyTa
     for (const dependency of task.blocked_by) {
       const objection = !isComposite.has(dependency)
         ? 'does not exist'
-        : tasks.get(dependency)?.isFinished === false && wouldWaitForItself(nodes, node, dependency) && 'waits for it';
+        : tasks.get(dependency)?.isFinished === false &&
+          attempt(() => refuseCycle(nodes, node, dependency)) instanceof OwlError &&
+          'waits for it';
       if (objection) conversion.remarkOn(task.id)(`It no longer waits for ${dependency}, which ${objection}.`);
       else node.blocked_by.push(dependency);
     }

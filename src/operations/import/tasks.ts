@@ -1,5 +1,5 @@
 import { basename, dirname, join } from 'node:path';
-import { OwlError } from '../../errors.js';
+import { attempt, OwlError } from '../../errors.js';
 import type { Pin } from '../../generated/pin.js';
 import type { TaskRecord } from '../../generated/task.js';
 import { outwardStatus, type TaskStatus } from '../../machine/state.js';
@@ -27,14 +27,9 @@ export interface ImportedTask {
 
 /** The tasks that an earlier import or this Owl made. */
 function soundRecords(places: Place[]): TaskRecord[] {
-  return places.flatMap((place) => {
-    try {
-      return [readRecord(place)];
-    } catch (error) {
-      if (error instanceof OwlError) return [];
-      throw error;
-    }
-  });
+  return places
+    .map((place) => attempt(() => readRecord(place)))
+    .flatMap((read) => (read instanceof OwlError ? [] : read));
 }
 
 async function readAll(session: Session, conversion: Conversion, workflows: TaskWorkflows, places: Place[]) {

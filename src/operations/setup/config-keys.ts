@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { unknownName } from '../../workflow/check-references.js';
 import type { Project } from '../../project/project.js';
 import { Registry } from '../../project/registry.js';
+import { unknownName } from '../../workflow/check-references.js';
 import type { Finding } from '../../workflow/problem.js';
 import { invalid } from '../operation.js';
 

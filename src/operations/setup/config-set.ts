@@ -1,4 +1,4 @@
-import { OwlError } from '../../errors.js';
+import { attempt, OwlError } from '../../errors.js';
 import { configPath } from '../../project/config.js';
 import { withValue } from '../../project/documents.js';
 import { missingGitRules } from '../../project/installed.js';
@@ -40,15 +40,6 @@ function readingsOf(key: string, value: string): unknown[] {
       .map((item) => item.trim())
       .filter(Boolean),
   ];
-}
-
-function attempt<T>(work: () => T): T | OwlError {
-  try {
-    return work();
-  } catch (error) {
-    if (error instanceof OwlError) return error;
-    throw error;
-  }
 }
 
 export default operation({
