@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import fs from 'fs-extra';
 import type { Owl } from '../src/index.js';
 import { Case } from './measure.js';
@@ -8,8 +8,8 @@ import type { Job } from './peers.js';
 
 export interface OwlCommand {
   name: string;
-  /** Which targets apply. A `scan` looks at every task, and `first` has no code cache. */
-  kind: 'read' | 'write' | 'scan' | 'first';
+  /** Which targets apply. A `scan` looks at every task, `first` has only the build's code cache, and `cold` has none. */
+  kind: 'read' | 'write' | 'scan' | 'first' | 'cold';
   /** What the peers run beside it. */
   job: Job;
   owl: Case;
@@ -60,15 +60,18 @@ export async function owlCommands(folder: string, size: number): Promise<OwlComm
     });
   const code = workspace.read('src/part-0.js');
 
-  // Emptying the cache must not make the other commands cold, so this one has a cache of its own.
-  const firstRun = new Case(workspace, () => {
-    const cache = fs.mkdtempSync(join(workspace.home, 'cache-'));
-    const settle = (stdout: string) => {
-      offersBrief(stdout);
-      fs.rmSync(join(cache, 'owl'), { recursive: true });
-    };
-    return { args: owlArgs(`status ${id}`), env: { XDG_CACHE_HOME: cache }, settle };
-  });
+  // Each run has an empty cache folder, and leaves the other commands' alone.
+  const firstRun = (program = owlArgs(`status ${id}`)) =>
+    new Case(workspace, () => ({
+      args: program,
+      env: { XDG_CACHE_HOME: fs.mkdtempSync(join(workspace.home, 'cache-')) },
+      settle: offersBrief,
+    }));
+  const [bin = '', ...status] = owlArgs(`status ${id}`);
+  for (const part of ['bin', 'dist'])
+    fs.copySync(join(bin, '../..', part), join(folder, 'elsewhere', part), {
+      filter: (path) => basename(path) !== 'cache',
+    });
 
   const rows: [string, OwlCommand['kind'], Job, Case][] = [
     ['`status`', 'read', 'status', command(`status ${id}`, offersBrief)],
@@ -81,7 +84,13 @@ export async function owlCommands(folder: string, size: number): Promise<OwlComm
     ['`task list`, after a change', 'scan', 'list', command('task list', listsAll, changeTask)],
     ['`task list`', 'scan', 'list', command('task list', listsAll)],
     ['`next`, choosing a task', 'scan', 'choose', command('next', offersBrief, forgetCurrent)],
-    ['`status`, first run', 'first', 'status', firstRun],
+    ['`status`, first run', 'first', 'status', firstRun()],
+    [
+      '`status`, first run of a build for another Node',
+      'cold',
+      'status',
+      firstRun([join(folder, 'elsewhere/bin/owl.cjs'), ...status]),
+    ],
   ];
   return rows.map(([name, kind, job, owl]) => ({ name, kind, job, owl }));
 }

@@ -45,7 +45,7 @@ const targets: [string, Target][] = [
   ['Listing and choosing', { kinds: ['scan'], ...memory(200) }],
   ['Every command', { kinds: ['read', 'write', 'scan'], size: 1, ...lead(3) }],
   ['Every command', { kinds: ['read', 'write', 'scan'], size: 1000, ...lead(4) }],
-  ['The first run', { kinds: ['first'], size: 1, ...lead(3) }],
+  ['The first run', { kinds: ['first', 'cold'], size: 1, ...lead(3) }],
 ];
 
 function verdict(subject: string, { about, kinds, size, figure, meets, show }: Target, rows: Figures[]): string {
