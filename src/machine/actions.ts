@@ -2,12 +2,12 @@ import { assign, enqueueActions } from 'xstate';
 import { importDone, importSkip } from './import-updates.js';
 import { giveUp, reject, reopen, resetSteps, retry, route, stopForBudget, waive } from './repair-updates.js';
 import type { Context, Moment, TaskEvent } from './state.js';
-import { act, approve, enter, judge, skip, skipByCondition, start, submit } from './step-updates.js';
+import { act, approve, deliberate, enter, judge, skip, skipByCondition, start, submit } from './step-updates.js';
 import { abandon, archive, create, noteChildren, observe, promote, revive, unarchive } from './task-updates.js';
 
 const updates = {
   ...{ observe, create, abandon, revive, promote, archive, unarchive, noteChildren },
-  ...{ enter, start, skip, skipByCondition, submit, judge, approve, act },
+  ...{ enter, deliberate, start, skip, skipByCondition, submit, judge, approve, act },
   ...{ giveUp, reject, reopen, resetSteps, route, stopForBudget, retry, waive },
   ...{ importDone, importSkip },
 };

@@ -1,8 +1,8 @@
-import { type AnyActorRef, type AnyMachineSnapshot, createActor, type Snapshot as ActorSnapshot } from 'xstate';
+import { type AnyActorRef, createActor, type Snapshot as ActorSnapshot } from 'xstate';
 import { OwlError } from '../errors.js';
 import type { Workflow } from '../workflow/workflow.js';
 import { explainRefusal, type Objection } from './refusal.js';
-import { Sections } from './sections.js';
+import { Sections, type Whole } from './sections.js';
 import type { Snapshot, TaskEvent } from './state.js';
 
 const compiled = new WeakMap<Workflow, Sections>();
@@ -23,7 +23,7 @@ export interface Family {
 /** XState's persisted form of a family, in which each child is an actor that its parent spawned. */
 function persisted({ snapshot, children }: Family): ActorSnapshot<unknown> | undefined {
   const spawned = [...(children ?? [])].map(
-    ([id, child]) => [id, { src: compiledOf(child.workflow).logic, snapshot: persisted(child) }] as const,
+    ([id, child]) => [id, { src: compiledOf(child.workflow), snapshot: persisted(child) }] as const,
   );
   return snapshot && ({ ...snapshot, children: Object.fromEntries(spawned) } as never);
 }
@@ -33,7 +33,7 @@ export class TaskActor {
   /** The events that it has taken since it was restored, those sent by its parent included. */
   readonly taken: TaskEvent[] = [];
   readonly children = new Map<string, TaskActor>();
-  private seen: AnyMachineSnapshot;
+  private seen: Whole;
 
   private constructor(
     private readonly workflow: Workflow,
@@ -58,7 +58,7 @@ export class TaskActor {
 
   static restore(family: Family): TaskActor {
     const byRef = new Map<unknown, TaskActor>();
-    const ref = createActor(compiledOf(family.workflow).logic, {
+    const ref = createActor(compiledOf(family.workflow), {
       snapshot: persisted(family),
       inspect(report) {
         if (report.type === '@xstate.snapshot') byRef.get(report.actorRef)?.note(report.event as TaskEvent);
@@ -71,23 +71,20 @@ export class TaskActor {
   }
 
   private note(event: TaskEvent): void {
-    const now = this.ref.getSnapshot() as AnyMachineSnapshot;
+    const now = this.ref.getSnapshot() as Whole;
     if (now !== this.seen) this.taken.push(event);
     this.seen = now;
   }
 
-  private live(): AnyMachineSnapshot {
-    const snapshot = this.ref.getSnapshot() as AnyMachineSnapshot;
+  private live(): Whole {
+    const snapshot = this.ref.getSnapshot() as Whole & { error?: Error };
     if (snapshot.status !== 'error') return snapshot;
-    throw new OwlError(
-      'task_damaged',
-      `The task's state does not fit its workflow: ${(snapshot.error as Error).message}`,
-    );
+    throw new OwlError('task_damaged', `The task's state does not fit its workflow: ${snapshot.error?.message ?? ''}`);
   }
 
   /** The persisted snapshot, without children. */
   get snapshot(): Snapshot {
-    const { value, context } = this.live() as unknown as Snapshot;
+    const { value, context } = this.live();
     return { status: 'active', value, context, historyValue: {}, children: {} };
   }
 

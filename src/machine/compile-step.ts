@@ -150,6 +150,6 @@ export function compileStep(definition: Step, workflow: Workflow, frame: Frame):
   return {
     description: definition.title,
     initial: 'pending',
-    states: { ...Object.fromEntries(entered), deciding: { always: deciding } },
+    states: { ...Object.fromEntries(entered), deciding: { entry: [{ type: 'deliberate' }], always: deciding } },
   };
 }

@@ -4,36 +4,37 @@ import { compileStep } from './compile-step.js';
 import type { Frame, MachineDefinition, StateDefinition, Transition } from './definition.js';
 import { resetOf } from './relations.js';
 import type { RuleCall } from './rules.js';
+import type { Context } from './state.js';
 
 /** Turns a workflow into an XState definition: one region for the task, and one for each step. */
 export function compileWorkflow(workflow: Workflow): MachineDefinition {
-  return compileRegions(workflow, [...workflow.steps.values()]);
+  return { ...regionCompiler(workflow)([...workflow.steps.values()]), context: initialContext(workflow) };
 }
 
-/** The definition with the regions of these steps only. Its context is still that of the whole task. */
-export function compileRegions(workflow: Workflow, regions: Step[]): MachineDefinition {
-  const steps = [...workflow.steps.values()];
-  const observe: ActionCall = { type: 'observe', params: { coders: steps.filter(worksOnCode).map(({ id }) => id) } };
-  const lead: ActionCall[] = workflow.kind === 'composite_task' ? [{ type: 'leadChildren' }] : [];
-  const frame = { before: [observe], after: lead };
-  return {
+/** Gives a function that compiles the task's region together with those of some steps. */
+export function regionCompiler(workflow: Workflow): (steps: Step[]) => StateDefinition & { id: string } {
+  const coders = [...workflow.steps.values()].filter(worksOnCode).map(({ id }) => id);
+  const frame: Frame = {
+    before: [{ type: 'observe', params: { coders } }],
+    after: workflow.kind === 'composite_task' ? [{ type: 'leadChildren' }] : [],
+  };
+  const task = compileTask(workflow, frame);
+  return (steps) => ({
     id: workflow.id,
     type: 'parallel',
-    context: {
-      inputs: {},
-      spent: { attempts: 0, ms: 0 },
-      checks: {},
-      artifacts: {},
-      steps: Object.fromEntries(steps.map(({ id }) => [id, {}])),
-    },
     states: {
-      task: compileTask(workflow, frame),
+      task,
       steps: {
         type: 'parallel',
-        states: Object.fromEntries(regions.map((step) => [step.id, compileStep(step, workflow, frame)])),
+        states: Object.fromEntries(steps.map((step) => [step.id, compileStep(step, workflow, frame)])),
       },
     },
-  };
+  });
+}
+
+export function initialContext({ steps }: Workflow): Context {
+  const records = Object.fromEntries([...steps.keys()].map((id) => [id, {}]));
+  return { inputs: {}, spent: { attempts: 0, ms: 0 }, checks: {}, artifacts: {}, steps: records };
 }
 
 function compileTask(workflow: Workflow, frame: Frame): StateDefinition {

@@ -45,11 +45,15 @@ export const guards = {
 
   unblocked: ({ context }: Moment, params: Prerequisites) => unblocked(context, params),
   blocked: ({ context }: Moment, params: Prerequisites) => !unblocked(context, params),
-  conditionFalse: ({ context }: Moment, params: Condition) => unblocked(context, params) && !holds(context, params),
+  conditionFalse: ({ context }: Moment, params: Condition) =>
+    !context.deciding && unblocked(context, params) && !holds(context, params),
   conditionNowTrue: ({ context }: Moment, params: Condition & Of) =>
-    recordOf(context, params.step).skip?.automatic === true && unblocked(context, params) && holds(context, params),
+    !context.deciding &&
+    recordOf(context, params.step).skip?.automatic === true &&
+    unblocked(context, params) &&
+    holds(context, params),
   wasReset: ({ context }: Moment, { step }: Of) => !recordOf(context, step).reached,
-  budgetSpent: ({ context }: Moment, budget: Budget) => budgetSpent(context, budget),
+  budgetSpent: ({ context }: Moment, budget: Budget) => !context.deciding && budgetSpent(context, budget),
 
   atLimit: ({ context }: Moment, { step }: Of) => recordOf(context, step).stop !== undefined,
   failed: ({ context }: Moment, { step }: Of) => recordOf(context, step).unrouted === true,

@@ -1,5 +1,5 @@
 import type { Workflow } from '../workflow/workflow.js';
-import type { MachineDefinition } from './definition.js';
+import type { StateDefinition } from './definition.js';
 import { firstRefusal, type Refusal, type RuleCall } from './rules.js';
 import { childrenFinished, recordOf, type Snapshot, type StepEvent, type StepRecord, type TaskEvent } from './state.js';
 
@@ -19,7 +19,7 @@ export const startsAnyway = (objection: Objection | undefined, { begun }: StepRe
 /** Says why the machine does not take an event. Call it only for one that it does not take. */
 export function explainRefusal(
   workflow: Workflow,
-  definition: MachineDefinition,
+  definition: StateDefinition,
   snapshot: Snapshot,
   event: TaskEvent,
 ): Objection {

@@ -5,6 +5,7 @@ import {
   type Context,
   type EventOf,
   type Facts,
+  isUnchanged,
   type Moment,
   type Of,
   recordOf,
@@ -73,8 +74,10 @@ export function reject({ context, event }: Moment<EventOf<'step.rejected'>>, { s
 export function reset(context: Context, { steps, unarchives }: Reset): Context {
   const records = { ...context.steps };
   for (const id of steps) {
-    const { variant, attempts, streak, failure, stop, hand_in, work, stale } = recordOf(context, id);
-    records[id] = { variant, attempts, streak, failure, stop, hand_in, stale: work?.artifacts ?? stale };
+    const record = recordOf(context, id);
+    const { variant, attempts, streak, failure, stop, hand_in, work, stale } = record;
+    const kept = { variant, attempts, streak, failure, stop, hand_in, stale: work?.artifacts ?? stale };
+    if (!isUnchanged(kept, record)) records[id] = kept;
   }
   return { ...context, steps: records, archived_at: unarchives ? undefined : context.archived_at };
 }

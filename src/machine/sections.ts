@@ -1,7 +1,8 @@
-// XState's work for an event grows with a machine's regions, and with the square of those that move at once: 500 steps
-// that become ready together take it many seconds. Regions meet only in the context, so a long workflow runs in sections.
+// XState builds every region of a machine before it takes an event, and its work for the event grows with the square of
+// those that move at once. Regions meet only in the context, so the definition runs in sections, each built when needed.
 import {
   type AnyActorLogic,
+  type AnyActorRef,
   type AnyActorScope,
   type AnyMachineSnapshot,
   type AnyStateMachine,
@@ -10,17 +11,18 @@ import {
 import type { Step, Workflow } from '../workflow/workflow.js';
 import { actions } from './actions.js';
 import { restingStates } from './compile-states.js';
-import { compileRegions } from './compile.js';
-import type { MachineDefinition, Transition } from './definition.js';
+import { initialContext, regionCompiler } from './compile.js';
+import type { StateDefinition, Transition } from './definition.js';
 import { guards } from './guards.js';
-import type { Moment, Snapshot, TaskEvent } from './state.js';
+import type { Moment, Snapshot, StepStatus, TaskEvent } from './state.js';
 
-const SECTION_STEPS = 12;
+const SECTION_STEPS = 2;
 
 /** No state takes it, so all that it brings about is the eventless transitions. */
 const SETTLE = { type: 'settle' };
 
-type Whole = Pick<AnyMachineSnapshot, 'status' | 'children'> & Pick<Snapshot, 'value' | 'context'>;
+/** The state of a task and of all its steps. */
+export type Whole = Pick<AnyMachineSnapshot, 'status' | 'children'> & Pick<Snapshot, 'value' | 'context'>;
 
 const holds = ({ guard }: Transition, moment: Moment<unknown>) =>
   !guard ||
@@ -29,26 +31,31 @@ const holds = ({ guard }: Transition, moment: Moment<unknown>) =>
 /** The machine of the task's region and of some steps' regions. It is compiled when one of them first has to move. */
 class Section {
   private compiled: AnyStateMachine | undefined;
-  private states: ReturnType<typeof restingStates>[] | undefined;
+  private readonly states: Map<string, ReturnType<typeof restingStates>>;
 
   constructor(
-    private readonly workflow: Workflow,
+    workflow: Workflow,
     readonly steps: Step[],
-  ) {}
-
-  get machine(): AnyStateMachine {
-    return (this.compiled ??= createMachine(
-      compileRegions(this.workflow, this.steps) as never,
-      { guards, actions } as never,
-    ));
+    private readonly compile: (steps: Step[]) => StateDefinition,
+  ) {
+    this.states = new Map(steps.map((step) => [step.id, restingStates(step, workflow)]));
   }
 
-  /** A state that its step lacks counts as a reason to move, so that XState reports it. */
+  get machine(): AnyStateMachine {
+    return (this.compiled ??= createMachine(this.compile(this.steps) as never, { guards, actions } as never));
+  }
+
+  has(step: string, status: StepStatus): boolean {
+    return this.states.get(step)?.has(status) ?? false;
+  }
+
   wouldMove({ value, context }: Whole): boolean {
-    const states = (this.states ??= this.steps.map((step) => restingStates(step, this.workflow)));
     const moment = { context, event: SETTLE };
-    return this.steps.some(
-      ({ id }, at) => states[at]?.get(value.steps[id] ?? 'pending')?.some((way) => holds(way, moment)) ?? true,
+    return this.steps.some(({ id }) =>
+      this.states
+        .get(id)
+        ?.get(value.steps[id] ?? 'pending')
+        ?.some((way) => holds(way, moment)),
     );
   }
 
@@ -63,65 +70,71 @@ class Section {
     const after = this.machine.transition(before, event, scope) as Whole;
     if (after === before) return whole;
     const { status, children, context, value } = after;
-    return { status, children, context, value: { task: value.task, steps: { ...whole.value.steps, ...value.steps } } };
+    const hasMoved = this.steps.some(({ id }) => value.steps[id] !== whole.value.steps[id]);
+    const steps = hasMoved ? { ...whole.value.steps, ...value.steps } : whole.value.steps;
+    return { status, children, context, value: { task: value.task, steps } };
   }
 }
 
-/** A workflow's compiled definition, as something that an XState actor can run. */
-export class Sections {
-  readonly logic: AnyActorLogic;
-  private readonly first: Section;
+/** A workflow's compiled definition, as the logic of an XState actor. It reaches the same states as the whole would. */
+export class Sections implements AnyActorLogic {
+  private readonly all: [Section, ...Section[]];
   private readonly byStep = new Map<string, Section>();
 
-  constructor(workflow: Workflow, size = SECTION_STEPS) {
+  constructor(private readonly workflow: Workflow) {
     const steps = [...workflow.steps.values()];
-    this.first = new Section(workflow, steps.slice(0, size));
-    const all = [this.first];
-    for (let at = size; at < steps.length; at += size) all.push(new Section(workflow, steps.slice(at, at + size)));
-    for (const section of all) for (const { id } of section.steps) this.byStep.set(id, section);
-    this.logic = all.length === 1 ? this.first.machine : this.joined(all);
+    const compile = regionCompiler(workflow);
+    const from = (at: number) => new Section(workflow, steps.slice(at, at + SECTION_STEPS), compile);
+    this.all = [from(0)];
+    for (let at = SECTION_STEPS; at < steps.length; at += SECTION_STEPS) this.all.push(from(at));
+    for (const section of this.all) for (const { id } of section.steps) this.byStep.set(id, section);
   }
 
   private sectionFor(event: TaskEvent): Section {
-    return ('step' in event ? this.byStep.get(event.step) : undefined) ?? this.first;
+    return ('step' in event ? this.byStep.get(event.step) : undefined) ?? this.all[0];
   }
 
   /** The part of the definition that has the transitions for this event. */
-  definitionFor(event: TaskEvent): MachineDefinition {
-    return this.sectionFor(event).machine.config as unknown as MachineDefinition;
+  definitionFor(event: TaskEvent): StateDefinition {
+    return this.sectionFor(event).machine.config as unknown as StateDefinition;
   }
 
-  can(snapshot: AnyMachineSnapshot, event: TaskEvent): boolean {
-    return (this.logic === this.first.machine ? snapshot : this.sectionFor(event).partOf(snapshot as Whole)).can(event);
+  can(whole: Whole, event: TaskEvent): boolean {
+    return this.sectionFor(event).partOf(whole).can(event);
   }
 
   /** An event goes to its own section. Then each section that it has disturbed settles, until all are at rest. */
-  private joined(all: Section[]): AnyActorLogic {
-    const { machine } = this.first;
-    return {
-      getInitialSnapshot: (): Whole => ({
-        status: 'active',
-        children: {},
-        context: machine.config.context as Whole['context'],
-        value: { task: 'open', steps: Object.fromEntries([...this.byStep.keys()].map((id) => [id, 'pending'])) },
-      }),
-      restoreSnapshot: (persisted, scope): Whole => {
-        const { status, value, context } = persisted as unknown as Whole;
-        const stranger = Object.keys(value.steps).find((id) => !this.byStep.has(id));
-        if (stranger) throw new Error(`It has no step "${stranger}".`);
-        const { children } = machine.restoreSnapshot({ ...persisted, value: {}, context: {} } as never, scope) as Whole;
-        return { status, value, context, children };
-      },
-      transition: (before: Whole, event: TaskEvent, scope) => {
-        let whole = this.sectionFor(event).advance(before, event, scope);
-        for (let earlier = before; earlier !== whole;) {
-          earlier = whole;
-          for (const section of all) if (section.wouldMove(whole)) whole = section.advance(whole, SETTLE, scope);
-        }
-        return whole;
-      },
-      start: machine.start.bind(machine),
-      getPersistedSnapshot: machine.getPersistedSnapshot.bind(machine),
-    };
+  transition(before: Whole, event: TaskEvent, scope: AnyActorScope): Whole {
+    let whole = this.sectionFor(event).advance(before, event, scope);
+    for (let earlier = before; earlier !== whole;) {
+      earlier = whole;
+      for (const section of this.all) if (section.wouldMove(whole)) whole = section.advance(whole, SETTLE, scope);
+    }
+    return whole;
+  }
+
+  getInitialSnapshot(): Whole {
+    const steps = Object.fromEntries([...this.byStep.keys()].map((id) => [id, 'pending' as const]));
+    return { status: 'active', value: { task: 'open', steps }, context: initialContext(this.workflow), children: {} };
+  }
+
+  restoreSnapshot(persisted: unknown, scope: AnyActorScope): Whole {
+    const { status, value, context, children } = persisted as Whole;
+    for (const [id, state] of Object.entries(value.steps))
+      if (!this.byStep.get(id)?.has(id, state)) throw new Error(`There is no step ${id} that can be ${state}.`);
+    if (Object.keys(children).length === 0) return { status, value, context, children };
+    const spawned = this.all[0].machine.restoreSnapshot(
+      { status, value: {}, context: {}, children } as never,
+      scope,
+    ) as Whole;
+    return { status, value, context, children: spawned.children };
+  }
+
+  start({ children }: Whole): void {
+    for (const child of Object.values<AnyActorRef>(children)) child.start();
+  }
+
+  getPersistedSnapshot(whole: Whole) {
+    return this.all[0].machine.getPersistedSnapshot(whole);
   }
 }

@@ -1,8 +1,11 @@
 import type { TaskEvent } from '../generated/event.js';
-import type { Context, Snapshot, StepRecord, TaskStatus, Tree, Work } from '../generated/task.js';
+import type { Context as StoredContext, Snapshot, StepRecord, TaskStatus, Tree, Work } from '../generated/task.js';
 
 export type { TaskEvent };
-export type { Context, Snapshot, StepRecord, StepStatus, TaskStatus, Tree, Work } from '../generated/task.js';
+export type { Snapshot, StepRecord, StepStatus, TaskStatus, Tree, Work } from '../generated/task.js';
+
+/** `deciding` lasts only while a step is in that passing state, so it is never stored. */
+export type Context = StoredContext & { deciding?: true };
 
 export type EventOf<T extends TaskEvent['type']> = Extract<TaskEvent, { type: T }>;
 export type StepEvent = Extract<TaskEvent, { step: string }>;
@@ -25,8 +28,17 @@ export function recordOf(context: Context, step: string): StepRecord {
   return context.steps[step] ?? {};
 }
 
-export function withRecord(context: Context, step: string, change: Partial<StepRecord>): Context {
-  return { ...context, steps: { ...context.steps, [step]: { ...recordOf(context, step), ...change } } };
+/** Whether a change would leave a record as it is. */
+export function isUnchanged(record: StepRecord, change: StepRecord): boolean {
+  for (const key in change) if (record[key as keyof StepRecord] !== change[key as keyof StepRecord]) return false;
+  return true;
+}
+
+/** Copying the records takes time for each step, so it is spared where nothing changes. */
+export function withRecord(context: Context, step: string, change: StepRecord): Context {
+  const record = recordOf(context, step);
+  if (isUnchanged(record, change)) return context;
+  return { ...context, steps: { ...context.steps, [step]: { ...record, ...change } } };
 }
 
 export function allSettled(context: Context): boolean {

@@ -17,7 +17,8 @@ import {
 } from './state.js';
 
 /** Guards cannot see another region's state, so each state leaves in the context what they need to know of it. */
-export function enter({ context }: Moment, { step, status }: Of & { status: StepStatus }): Context {
+export function enter({ context: before }: Moment, { step, status }: Of & { status: StepStatus }): Context {
+  const context = before.deciding ? { ...before, deciding: undefined } : before;
   const record = recordOf(context, step);
   return withRecord(context, step, {
     reached: status === 'pending' ? undefined : true,
@@ -34,6 +35,11 @@ export function enter({ context }: Moment, { step, status }: Of & { status: Step
       excused: undefined,
     }),
   });
+}
+
+/** A result may yet fail, so no other step is skipped or stopped on the strength of it. */
+export function deliberate({ context }: Moment): Context {
+  return { ...context, deciding: true };
 }
 
 export function start({ context, event }: Moment<EventOf<'step.started'>>, { step }: Of): Context {

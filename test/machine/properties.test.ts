@@ -124,3 +124,16 @@ it('replays each log to its snapshot, also on the definition as plain JSON, and 
     },
   });
 });
+
+it('skips no later step on an edited artifact that then fails its own gate', () => {
+  const good = { artifact: 'one', field: 'verdict', in: ['good'] };
+  const steps = [
+    { id: 'one', session_type: 'execution', creates: ['one'], gates: [good], on_fail: { max_attempts: 1 } },
+    { id: 'two', session_type: 'execution', requires: ['one'], when: good },
+  ];
+  const world = new World({ id: 'edited', steps, artifacts: { one: { type: 'note' } } }, 'large');
+  world.command('submitted', 'one');
+  world.write('one', 'bad');
+  world.command('accepted', 'one');
+  expect(world.statuses).toEqual({ one: 'stopped', two: 'pending' });
+});

@@ -27,11 +27,11 @@ function created(workflow) {
 }
 
 it('reaches the same states in sections as the whole definition does', () => {
-  const property = fc.property(definitions, moves, fc.integer({ min: 1, max: 2 }), (definition, played, size) => {
+  const property = fc.property(definitions, moves, (definition, played) => {
     const world = new World(definition, 'large');
     for (const move of played) world.play(move);
     const whole = createActor(createMachine(compileWorkflow(world.workflow), { guards, actions })).start();
-    const parts = createActor(new Sections(world.workflow, size).logic).start();
+    const parts = createActor(new Sections(world.workflow)).start();
     for (const event of world.log) {
       whole.send(event);
       parts.send(event);

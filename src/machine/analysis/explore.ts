@@ -1,17 +1,17 @@
 import { getAdjacencyMap } from '@xstate/graph';
 import { fromTransition } from 'xstate';
 import type { Workflow } from '../../workflow/workflow.js';
-import type { Snapshot } from '../state.js';
+import { type Snapshot, withRecord } from '../state.js';
 import type { Domains } from './choices.js';
 import { type Move, playAtLimits } from './move.js';
 import { movesOf } from './moves.js';
 import { stateKeyOf } from './state-key.js';
 
 /** The bound on the search, in units of `costOf`. It is about five seconds' work, and the same on every machine. */
-const EFFORT = 500_000;
+const EFFORT = 2_500_000;
 
-/** XState's work for one event grows with the number of regions, and steeply with the number that move at once. */
-const costOf = (steps: number, moved: number) => Math.max(steps, 20) * (1 + moved / 8 + (moved * moved) / 400);
+/** An event has a fixed cost and one for each step, and a part of both again for each step that it moves. */
+const costOf = (steps: number, moved: number) => (80 + steps) * (1 + moved / 5);
 
 export interface Edge {
   from: State;
@@ -32,22 +32,17 @@ export interface State {
 }
 
 /** Counters are taken to be below their limits, except in a move that is marked as repeated. */
-function withoutCounters(snapshot: Snapshot): Snapshot {
-  const { context } = snapshot;
-  if (context.spent.attempts === 0 && context.spent.ms === 0) return snapshot;
-  const steps = Object.entries(context.steps).map(
-    ([id, record]) => [id, { ...record, attempts: undefined, streak: undefined }] as const,
-  );
-  return {
-    ...snapshot,
-    context: { ...context, spent: { ...context.spent, attempts: 0, ms: 0 }, steps: Object.fromEntries(steps) },
-  };
+function withoutCounters(snapshot: Snapshot, step = ''): Snapshot {
+  const { spent } = snapshot.context;
+  const context = withRecord(snapshot.context, step, { attempts: undefined, streak: undefined });
+  return { ...snapshot, context: { ...context, spent: { ...spent, attempts: 0, ms: 0 } } };
 }
 
 /** The workflow as actor logic whose events are moves, and the options with which `@xstate/graph` walks it. */
 export function modelOf(workflow: Workflow, domains: Domains) {
   const keyOf = stateKeyOf(workflow);
   const moves = movesOf(workflow, domains);
+  const ids = [...workflow.steps.keys()];
   const cutShort = new Set<Snapshot | undefined>();
   const untried = new Set<Move>();
   let allowance = EFFORT;
@@ -60,17 +55,15 @@ export function modelOf(workflow: Workflow, domains: Domains) {
       untried.add(move);
       return before;
     }
-    const after = withoutCounters(playAtLimits(workflow, before, move, ++serial));
-    const moved = Object.entries(after.value.steps).filter(
-      ([id, status]) => status !== (before?.value.steps[id] ?? 'pending'),
-    );
-    allowance -= costOf(workflow.steps.size, moved.length + (before ? 0 : workflow.steps.size));
+    const after = withoutCounters(playAtLimits(workflow, before, move, ++serial), move.step);
+    const moved = ids.filter((id) => after.value.steps[id] !== (before?.value.steps[id] ?? 'pending'));
+    allowance -= costOf(ids.length, moved.length);
     return after;
   }, undefined);
   const events = ({ context }: { context: Snapshot | undefined }) => {
     reserve = Math.max(allowance / 2, 0);
     const allowed: Move[] = [];
-    for (const move of moves(context)) if (allowed.push(move) > reserve / costOf(workflow.steps.size, 0)) break;
+    for (const move of moves(context)) if (allowed.push(move) > reserve / costOf(ids.length, 0)) break;
     return allowed;
   };
   const keys = new WeakMap<Snapshot, string>();

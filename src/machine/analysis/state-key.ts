@@ -43,11 +43,12 @@ export function stateKeyOf(workflow: Workflow): (snapshot: Snapshot) => string {
   return ({ value, context }) => {
     const isKept = ({ keptBy }: { keptBy: string[] }) => keptBy.some((id) => !recordOf(context, id).settled);
     const statuses = steps.map(({ id }) => {
-      const { settled, evidence = {}, doubt } = recordOf(context, id);
+      const { settled, evidence, doubt } = recordOf(context, id);
       const status = value.steps[id];
       if (settled) return '';
+      if (status === 'pending') return '.';
       return status === 'judging' || status === 'awaiting_approval'
-        ? `${status}${Object.keys(evidence).length}${doubt ? '?' : ''}`
+        ? `${status}${Object.keys(evidence ?? {}).length}${doubt ? '?' : ''}`
         : status === 'running'
           ? 'ready'
           : status;
