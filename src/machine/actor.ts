@@ -1,4 +1,4 @@
-import { type AnyActorRef, createActor, type Snapshot as ActorSnapshot } from 'xstate';
+import { type AnyActorLogic, type AnyActorRef, createActor, type Snapshot as ActorSnapshot } from 'xstate';
 import { OwlError } from '../errors.js';
 import type { Workflow } from '../workflow/workflow.js';
 import { explainRefusal, type Objection } from './refusal.js';
@@ -58,7 +58,7 @@ export class TaskActor {
 
   static restore(family: Family): TaskActor {
     const byRef = new Map<unknown, TaskActor>();
-    const ref = createActor(compiledOf(family.workflow), {
+    const ref = createActor<AnyActorLogic>(compiledOf(family.workflow), {
       snapshot: persisted(family),
       inspect(report) {
         if (report.type === '@xstate.snapshot') byRef.get(report.actorRef)?.note(report.event as TaskEvent);

@@ -78,10 +78,12 @@ class Section {
 
 /** A workflow's compiled definition, as the logic of an XState actor. It reaches the same states as the whole would. */
 export class Sections implements AnyActorLogic {
+  readonly id: string;
   private readonly all: [Section, ...Section[]];
   private readonly byStep = new Map<string, Section>();
 
   constructor(private readonly workflow: Workflow) {
+    this.id = workflow.id;
     const steps = [...workflow.steps.values()];
     const compile = regionCompiler(workflow);
     const from = (at: number) => new Section(workflow, steps.slice(at, at + SECTION_STEPS), compile);
@@ -135,6 +137,6 @@ export class Sections implements AnyActorLogic {
   }
 
   getPersistedSnapshot(whole: Whole) {
-    return this.all[0].machine.getPersistedSnapshot(whole);
+    return this.all[0].machine.getPersistedSnapshot(whole as AnyMachineSnapshot);
   }
 }

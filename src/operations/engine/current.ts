@@ -3,10 +3,10 @@ import { OwlError } from '../../errors.js';
 import { inside } from '../../project/containment.js';
 import { ifPresent, readText, replaceFile } from '../../project/files.js';
 import { ensurePrivateFolder, worktreeAround } from '../../project/project.js';
+import type { Transaction } from '../../store/store.js';
 import { idPrefix, TASK_ID } from '../../store/task-id.js';
 import { escapes } from '../../workflow/path-template.js';
 import type { Session } from '../session.js';
-import type { Transaction } from '../../store/store.js';
 
 const pointerPath = ({ project }: Session) => inside(project.roles.local_state, 'current.yaml');
 

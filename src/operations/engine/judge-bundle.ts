@@ -4,9 +4,9 @@ import { describeGate } from '../../workflow/gate.js';
 import type { Step } from '../../workflow/workflow.js';
 import { pathOf, readArtifact } from './artifact-files.js';
 import { inputKeys } from './bundle.js';
+import { diffBetween } from './diff.js';
 import type { Task } from './task.js';
 import { workingTreeOf } from './workspace.js';
-import { diffBetween } from './diff.js';
 
 const DIFF_BYTES = 100_000;
 const BODY_LENGTH = 30_000;

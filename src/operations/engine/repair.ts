@@ -1,9 +1,9 @@
-import { parseJson } from '../../json.js';
 import { OwlError } from '../../errors.js';
 import { validate } from '../../generated/event-validator.js';
 import type { TaskCreated } from '../../generated/event.js';
 import type { TaskRecord } from '../../generated/task.js';
 import { hashText } from '../../hash.js';
+import { parseJson } from '../../json.js';
 import { replay, voidIds, workflowsIn } from '../../machine/replay.js';
 import type { Snapshot } from '../../machine/state.js';
 import { Registry } from '../../project/registry.js';

@@ -14,10 +14,10 @@ export default operation({
       step: input.step,
       async meanwhile(early) {
         await checkOutputs(early, early.step(input.step)).catch(() => undefined);
-        // By now git has found the changes. It is started again to hash them, while the machine is compiled.
+        // By now git has found the changes. It is started again to hash them, while the step's region is compiled.
         await new Promise(setImmediate);
         await new Promise(setImmediate);
-        return early.actor;
+        return early.objection({ type: 'step.started', step: input.step });
       },
     });
     const named = opened.step(input.step);
