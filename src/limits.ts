@@ -16,7 +16,7 @@ export const limits = {
   artifactLines: 1024 * 1024,
   // gray-matter takes quadratic time over a run of blank lines.
   frontMatterBytes: 64 * 1024,
-  exportBytes: 200 * MEGABYTE,
+  exportBytes: 50 * MEGABYTE,
   steps: 500,
   artifacts: 500,
   gatesInStep: 100,

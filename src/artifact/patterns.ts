@@ -50,23 +50,24 @@ export function* checkConflicts({ source, lines }: Outline): Iterable<Violation>
 }
 
 function textOf({ offset }: Outline, source: string[]): string {
-  return `${source.slice(offset).join('\n')}\n`;
+  // Each line of the front matter is blank.
+  return `${source.join('\n')}\n`.slice(offset);
 }
 
 /** Code is searched too, but what looks like a heading there is indented, out of the reach of `^##`. */
 function searchable({ source, lines }: Outline): string[] {
-  const copy = [...source];
-  for (const { number, kind, text } of lines) {
-    if (kind === 'code' && /^#{1,6}\s/.test(text)) copy[number - 1] = `    ${text}`;
-  }
+  const lookalikes = lines.filter(({ kind, text }) => kind === 'code' && /^#{1,6}\s/.test(text));
+  const copy = lookalikes.length ? [...source] : source;
+  for (const { number, text } of lookalikes) copy[number - 1] = `    ${text}`;
   return copy;
 }
 
 /** Gives `^## Goal$` a second chance at a heading that is underlined, numbered or emphasised. */
 function withPlainHeadings(outline: Outline): string[] {
-  const source = searchable(outline);
+  const source = [...searchable(outline)];
   for (const { number, first, depth, text } of outline.sections) {
-    source.fill('', number, first - 1)[number - 1] = `${'#'.repeat(depth)} ${bareTitle(text)}`;
+    const plain = `${'#'.repeat(depth)} ${bareTitle(text)}`;
+    if (source[number - 1] !== plain) source.fill('', number, first - 1)[number - 1] = plain;
   }
   return source;
 }
