@@ -44,15 +44,7 @@ export class TaskActor {
     this.seen = this.live();
     byRef.set(ref, this);
     for (const [id, child] of family.children ?? []) {
-      this.children.set(
-        id,
-        new TaskActor(
-          child.workflow,
-          (this.seen.children as Record<string, AnyActorRef>)[id] as AnyActorRef,
-          child,
-          byRef,
-        ),
-      );
+      this.children.set(id, new TaskActor(child.workflow, this.seen.children[id] as AnyActorRef, child, byRef));
     }
   }
 

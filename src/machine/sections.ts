@@ -22,7 +22,10 @@ const SECTION_STEPS = 2;
 const SETTLE = { type: 'settle' };
 
 /** The state of a task and of all its steps. */
-export type Whole = Pick<AnyMachineSnapshot, 'status' | 'children'> & Pick<Snapshot, 'value' | 'context'>;
+export interface Whole extends Pick<Snapshot, 'value' | 'context'> {
+  status: AnyMachineSnapshot['status'];
+  children: Record<string, AnyActorRef>;
+}
 
 const holds = ({ guard }: Transition, moment: Moment<unknown>) =>
   !guard ||
@@ -67,7 +70,7 @@ class Section {
 
   advance(whole: Whole, event: { type: string }, scope: AnyActorScope): Whole {
     const before = this.partOf(whole);
-    const after = this.machine.transition(before, event, scope) as Whole;
+    const after = this.machine.transition(before, event, scope as never) as Whole;
     if (after === before) return whole;
     const { status, children, context, value } = after;
     const hasMoved = this.steps.some(({ id }) => value.steps[id] !== whole.value.steps[id]);
@@ -127,13 +130,13 @@ export class Sections implements AnyActorLogic {
     if (Object.keys(children).length === 0) return { status, value, context, children };
     const spawned = this.all[0].machine.restoreSnapshot(
       { status, value: {}, context: {}, children } as never,
-      scope,
+      scope as never,
     ) as Whole;
     return { status, value, context, children: spawned.children };
   }
 
   start({ children }: Whole): void {
-    for (const child of Object.values<AnyActorRef>(children)) child.start();
+    for (const child of Object.values(children)) child.start();
   }
 
   getPersistedSnapshot(whole: Whole) {
