@@ -65,7 +65,7 @@ async function survey(size: string, site: Site, chosen: Row[]): Promise<void> {
       check(`${titleOf(row)} (${size})`, row.probe, cost?.error);
       if (cost) row.costs.set(size, cost);
       if (cost && cost.ms > 1000)
- console.error(`${titleOf(row)} (${size}): ${whole(cost.ms)} ms, ${whole(cost.cpu)} of CPU`);
+        console.error(`${titleOf(row)} (${size}): ${whole(cost.ms)} ms, ${whole(cost.cpu)} of CPU`);
     }
   } finally {
     for (const connection of connections.values()) await connection.close();

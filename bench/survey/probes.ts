@@ -42,7 +42,7 @@ const probe = (command: string, given: Given | Prepare = {}, note = '', refusal?
   command,
   note,
   refusal,
-  prepare: typeof given === 'function' ? (given as Prepare) : () => given,
+  prepare: typeof given === 'function' ? given : () => given,
 });
 const flagged = (command: string, flag: string, refusal?: string) =>
   probe(command, { [flag]: true }, `--${flag.replace('_', '-')}`, refusal);

@@ -50,7 +50,7 @@ export class Site extends Workspace {
     const { store, project } = this.session;
     const layout = new Layout(project.roles);
     const { record, folder } = await store.load(model);
-    const [created, ...later] = (await store.events(model)).map(({ id, state, ...event }) => event as TaskEvent);
+    const [created, ...later] = (await store.events(model)).map(({ id, state, ...event }) => event);
     const documents = fs
       .readdirSync(folder)
       .flatMap((name) => (name.endsWith('.md') ? [[name, fs.readFileSync(join(folder, name))] as const] : []));

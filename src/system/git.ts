@@ -86,5 +86,7 @@ export const joinZ = (items: string[]): string => items.map((item) => `${item}\0
 
 export const headOf = (cwd: string): Promise<string | undefined> =>
   askGit(cwd, ['rev-parse', '--verify', '--quiet', 'HEAD']);
+export const tipOf = (cwd: string, branch: string): Promise<string | undefined> =>
+  askGit(cwd, ['rev-parse', '--verify', '--quiet', `refs/heads/${branch}`]);
 export const branchOf = (cwd: string): Promise<string | undefined> =>
   askGit(cwd, ['symbolic-ref', '--quiet', 'HEAD']).then((ref) => ref?.replace(/^refs\/heads\//, ''));

@@ -1,4 +1,4 @@
-import { askGit, git, tryGit } from './git.js';
+import { askGit, git, tipOf, tryGit } from './git.js';
 
 export type PushResult = { pushed: true; remote: string } | { pushed: false; reason: string; failed?: true };
 
@@ -71,7 +71,7 @@ export async function pushOrMerge(
 ): Promise<PushResult> {
   const { remote } = await destinationOf(folder, branch);
   const ref = `refs/heads/${branch}`;
-  const ours = await askGit(folder, ['rev-parse', '--verify', '--quiet', ref]);
+  const ours = await tipOf(folder, branch);
   if (!remote || !ours) return pushBranch(folder, branch);
   const upstream = `${remote}/${branch}`;
   if (await contains(folder, `refs/remotes/${upstream}`, ours)) return { pushed: true, remote };

@@ -1,7 +1,7 @@
-import { parseJson } from '../../json.js';
 import { OwlError } from '../../errors.js';
 import { validate } from '../../generated/handoff-validator.js';
 import type { Handoff } from '../../generated/handoff.js';
+import { parseJson } from '../../json.js';
 import { limits } from '../../limits.js';
 import { inside } from '../../project/containment.js';
 import { namesIn, readText } from '../../project/files.js';

@@ -1,10 +1,10 @@
 import type { Known } from '../../generated/handoff.js';
+import { portable } from '../../project/containment.js';
+import { installedPaths } from '../../project/installed.js';
 import { askGit, branchOf } from '../../system/git.js';
 import { outputHashes } from '../engine/artifact-files.js';
 import type { Task } from '../engine/task.js';
 import { workingTreeOf } from '../engine/workspace.js';
-import { portable } from '../../project/containment.js';
-import { installedPaths } from '../../project/installed.js';
 
 async function checkoutOf({ session, record }: Task): Promise<Partial<Known>> {
   const tree = await workingTreeOf(session, record);

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { OwlError } from '../../errors.js';
 import type { Slice } from '../../generated/event.js';
 import { withLock } from '../../store/filesystem/lock.js';
-import { askGit, git, splitZ, tryGit } from '../../system/git.js';
+import { askGit, git, splitZ, tipOf, tryGit } from '../../system/git.js';
 import type { WorkingTree } from '../../system/working-tree.js';
 import { vouchesForCode, worksOnCode } from '../../workflow/workflow.js';
 import { inCandidate, repeatChecks } from './candidate.js';
@@ -16,15 +16,15 @@ export interface Tips {
 }
 
 export async function tipsOf({ session }: Task, { branch, onto }: Slice): Promise<Tips> {
-  const tipOf = async (name: string) => {
-    const tip = await askGit(session.project.root, ['rev-parse', '--verify', '--quiet', `refs/heads/${name}`]);
+  const present = async (name: string) => {
+    const tip = await tipOf(session.project.root, name);
     if (!tip)
       throw new OwlError('promote_refused', `The branch ${name} is not in this clone.`, {
         fix: 'Fetch it, or promote in the clone that has it.',
       });
     return tip;
   };
-  return { slice: await tipOf(branch), onto: await tipOf(onto) };
+  return { slice: await present(branch), onto: await present(onto) };
 }
 
 /** Refuses a slice whose branch brings anything other than what a person approved after its last work on the code. */

@@ -3,7 +3,7 @@ import { OwlError } from '../../errors.js';
 import type { Slice } from '../../generated/event.js';
 import type { TaskRecord } from '../../generated/task.js';
 import { ensurePrivateFolder, type Project, WORKTREES } from '../../project/project.js';
-import { askGit, branchOf, headOf, tryGit } from '../../system/git.js';
+import { askGit, branchOf, headOf, tipOf, tryGit } from '../../system/git.js';
 import { slugOf } from '../../workflow/path-template.js';
 import type { Session } from '../session.js';
 import type { Task } from './task.js';
@@ -51,8 +51,7 @@ export async function ensureWorktree({ project }: Session, record: TaskRecord): 
 export async function remakeSlice({ project }: Session, record: TaskRecord): Promise<void> {
   const { slice } = record;
   if (!slice || !lacksWorktree(project, record)) return;
-  const kept = await askGit(project.root, ['rev-parse', '--verify', '--quiet', `refs/heads/${slice.branch}`]);
-  await addWorktree(project, slice, kept ? 'existing' : 'new');
+  await addWorktree(project, slice, (await tipOf(project.root, slice.branch)) ? 'existing' : 'new');
 }
 
 /** Removes a slice's worktree and branch. Git refuses if the worktree holds changes, and both then stay. */

@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
-import { parseJson } from '../../json.js';
 import { OwlError } from '../../errors.js';
 import { validate } from '../../generated/export-validator.js';
 import type { TaskRecord } from '../../generated/task.js';
+import { parseJson } from '../../json.js';
 import { limits } from '../../limits.js';
 import { workflowsIn } from '../../machine/replay.js';
 import { readText } from '../../project/files.js';

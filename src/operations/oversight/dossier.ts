@@ -1,7 +1,7 @@
 import { loadTask, recordIfSound } from '../engine/load.js';
 import { task } from '../fields.js';
 import { operation } from '../operation.js';
-import status from '../tasks/status.js';
+import { statusOf } from '../tasks/status.js';
 import { evidenceOf, exhibitsOf } from './exhibits.js';
 
 export default operation({
@@ -10,8 +10,8 @@ export default operation({
   input: { task },
   async run(session, input) {
     const loaded = await loadTask(session, input.task);
-    const { id, record, workflow, context } = loaded;
-    const { task: summary, claim, action } = await status.run(session, { task: id, limit: 0 });
+    const { record, workflow, context } = loaded;
+    const { task: summary, claim, action } = await statusOf(loaded, 0);
     const named = async (other: string) => ({
       id: other,
       title: (await recordIfSound(session, other))?.title ?? other,

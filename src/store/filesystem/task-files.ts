@@ -1,8 +1,8 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseJson } from '../../json.js';
 import { OwlError } from '../../errors.js';
 import type { TaskRecord } from '../../generated/task.js';
+import { parseJson } from '../../json.js';
 import { inside } from '../../project/containment.js';
 import { ifPresent, readText } from '../../project/files.js';
 import { parseYaml } from '../../workflow/yaml.js';

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { sep } from 'node:path';
-import { parseJson } from '../../json.js';
 import { OwlError } from '../../errors.js';
+import { parseJson } from '../../json.js';
 import { ifPresent, replaceFile } from '../../project/files.js';
 import { rowOf, type TaskRow } from '../record.js';
 import type { Listing } from '../store.js';
