@@ -13,7 +13,7 @@ export const limits = {
   problems: 100,
   artifactBytes: 10 * MEGABYTE,
   // Parsing takes memory by the line, however short it is.
-  artifactLines: 1024 * 1024,
+  artifactLines: 3_000_000,
   // gray-matter takes quadratic time over a run of blank lines.
   frontMatterBytes: 64 * 1024,
   exportBytes: 50 * MEGABYTE,

@@ -19,7 +19,7 @@ describe('a limit', () => {
     ['title characters', 500, (p, n) => p.api.createTask({ title: 'a'.repeat(n) })],
     ['reason characters', 20_000, (p, n) => p.api.abandonTask({ reason: 'a'.repeat(n) })],
     ['artifact bytes', 10 * MEGABYTE, (p, n) => p.api.writeArtifact({ artifact: 'plan', body: 'a'.repeat(n) })],
-    ['artifact lines', MEGABYTE, (p, n) => p.api.writeArtifact({ artifact: 'plan', body: 'a'.padEnd(n + 1, '\n') })],
+    ['artifact lines', 3_000_000, (p, n) => p.api.writeArtifact({ artifact: 'plan', body: 'a'.padEnd(n + 1, '\n') })],
     ['template bytes', MEGABYTE, (p, n) => p.api.newArtifactType({ id: 'big', template: 'a'.repeat(n) })],
     ['megabytes of prompts', 10, withPrompts],
     ['artifacts', 500, (p, n) => big(p, `artifacts: {${many(n, (at) => `a${at}: {type: plan}`)}}`)],

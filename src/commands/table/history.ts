@@ -20,7 +20,7 @@ export const historyCommands = {
     ],
     text(result) {
       if (!('task_id' in result))
-        return `The log of each of ${count(result.total, 'task')} leads to its stored snapshot.`;
+        return `Verified ${count(result.total, 'task')}: each log leads to its stored snapshot.`;
       const { task_id, title, seq, total, status, steps, events, why, verified, exported } = result;
       const changes = events?.map(({ seq: number, at, by, type, step, ignored, changes: changed }) => {
         const rows = changed.map(

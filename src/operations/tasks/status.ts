@@ -65,6 +65,6 @@ export async function statusOf(loaded: Task, childLimit: number | undefined) {
 export default operation({
   summary: "Show a task's steps, evidence, blockers and children.",
   access: 'reads',
-  input: { task, limit: { ...page.limit, about: 'How many children to list. The default is all.' } },
-  run: async (session, input) => statusOf(await loadTask(session, input.task), input.limit),
+  input: { task, limit: { ...page.limit, about: 'How many children to list. The default is all.' }, all: page.all },
+  run: async (session, input) => statusOf(await loadTask(session, input.task), input.all ? undefined : input.limit),
 });
