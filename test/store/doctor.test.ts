@@ -2,6 +2,7 @@ import fs from 'fs-extra';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { child, cloneOf, codeOf, create, familyProject, filesOf, listed, merge, statusOf } from '../family/fixtures.js';
+import { project } from '../support/project.js';
 import { refusal } from '../support/project.js';
 
 const problems = async (p, input) => (await refusal(p.api.doctor(input))).details.problems;
@@ -185,4 +186,14 @@ test('a dead claim is removed, and a live one stays', async () => {
   });
   await p.api.doctor({ fix: true });
   expect([dead, live].map((task) => p.exists(`.git/owl/claims/${task}.json`))).toEqual([false, true]);
+});
+
+test('--fix rebuilds a task whose log was edited before its end, as replay advises', async () => {
+  const p = await project();
+  const task = (await p.api.createTask({ title: 'As created', start: true })).task.id;
+  const log = `tasks/${task}/events.jsonl`;
+  p.write(log, p.read(log).replace('As created', 'As edited'));
+  expect(p.owl('replay', task, '--verify').error.fix).toBe('owl doctor --fix');
+  expect(p.ok('doctor', '--fix').fixed).toMatchObject([{ task_id: task }]);
+  expect(p.ok('replay', task, '--verify').title).toBe('As edited');
 });

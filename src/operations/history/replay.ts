@@ -72,7 +72,7 @@ export function describe([first]: Difference[]): string {
   return `${first?.path ?? ''} is stored as ${JSON.stringify(first?.from).slice(0, 200)}, and replays to ${JSON.stringify(first?.to).slice(0, 200)}`;
 }
 
-async function verifyAll(session: Session) {
+export async function replayAll(session: Session) {
   const ids = await session.store.ids();
   const problems: { task_id: string; message: string }[] = [];
   for (const task_id of ids) {
@@ -83,9 +83,13 @@ async function verifyAll(session: Session) {
       problems.push({ task_id, message: OwlError.from(error).message });
     }
   }
-  if (problems[0])
-    throw new OwlError('replay_mismatch', problems[0].message, { details: { problems, total: ids.length } });
-  return { verified: true, total: ids.length };
+  return { problems, total: ids.length };
+}
+
+async function verifyAll(session: Session) {
+  const { problems, total } = await replayAll(session);
+  if (problems[0]) throw new OwlError('replay_mismatch', problems[0].message, { details: { problems, total } });
+  return { verified: true, total };
 }
 
 export default operation({

@@ -27,13 +27,18 @@ function pathsToCommit({ root, roles, config }: Project): string[] {
 }
 
 async function cross(session: Session, to: Backend, parts: Pick<Crossing, 'backup' | 'copied' | 'force'>) {
-  const url = databaseUrl(session.env);
   const checkout = new Checkout(session.project);
   // Taking the lock settles a switch that was cut short.
   const text = await checkout.exclusively(() => readConfigText(session.root));
   const project = openProject(session.root, text);
   const { config } = project;
-  if (config.settings.storage.backend === 'filesystem' && !config.project.key && to === 'filesystem') return false;
+  if (
+    config.settings.storage.backend === 'filesystem' &&
+    to === 'filesystem' &&
+    !(config.project.key && session.env.OWL_DATABASE_URL)
+  )
+    return false;
+  const url = databaseUrl(session.env);
   if (config.settings.storage.backend === 'filesystem' || !config.project.id) config.project.key ??= newProjectKey();
 
   const { Tables, draftsOf } = await import('../../store/postgres/transfer.js');
