@@ -17,7 +17,7 @@ async function interrupted() {
   const [rehearsed, task] = [await create(p), await create(p)];
   const before = filesOf(p, task);
   const writes = p.run(['step', 'complete', rehearsed, 'work'], injecting('trace')).stderr.split('\n');
-  const last = writes.findIndex((write) => /^rmSync .*journal\.json$/.test(write)) + 1;
+  const last = writes.findIndex((write) => /^unlinkSync .*journal\.json$/.test(write)) + 1;
   expect(p.run(['step', 'complete', task, 'work'], injecting(`kill:${last}`)).signal).toBe('SIGKILL');
   expect(filesOf(p, task)).not.toEqual(before);
   return { p, task, before };
