@@ -1,15 +1,5 @@
 import { createHash } from 'node:crypto';
-import {
-  closeSync,
-  fstatSync,
-  openSync,
-  existsSync,
-  mkdirSync,
-  readFileSync,
-  renameSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
+import { closeSync, fstatSync, openSync, existsSync, mkdirSync, readFileSync, renameSync, statSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { hashText } from '../hash.js';
 import type { Tree } from '../machine/state.js';
@@ -17,6 +7,7 @@ import { namesIn, removeFile } from '../project/files.js';
 import type { Repository } from '../project/repository.js';
 import { askGit, git, gitFault, headOf, splitZ, tryGit } from './git.js';
 import { stageTexts, withScratchIndex } from './scratch-index.js';
+import { TreeMemos } from './tree-memos.js';
 
 /** These objects are a cache, so speed matters more than size or durability. */
 const QUICK = [
@@ -34,6 +25,7 @@ const QUICK = [
 export class WorkingTree {
   /** Points git at the private objects. */
   readonly env: NodeJS.ProcessEnv;
+  readonly memos: TreeMemos;
 
   /** `state` holds git pathspecs for Owl's files. `cache` is a private folder. */
   constructor(
@@ -43,6 +35,7 @@ export class WorkingTree {
   ) {
     const objects = join(repository.commonDir, 'objects');
     mkdirSync(join(cache, 'objects'), { recursive: true });
+    this.memos = new TreeMemos(cache);
     this.env = {
       GIT_OBJECT_DIRECTORY: join(cache, 'objects'),
       GIT_ALTERNATE_OBJECT_DIRECTORIES: objects.includes(delimiter) ? JSON.stringify(objects) : objects,
@@ -83,14 +76,10 @@ export class WorkingTree {
   /** Most commands find the tree as the last one left it. Equal indexes have equal trees, which saves starting git again. */
   private async writeUnlessKnown(index: string, env: NodeJS.ProcessEnv): Promise<string | undefined> {
     const key = createHash('sha256').update(this.repository.prefix).update(readFileSync(index)).digest('hex');
-    // The answer is an empty file's name, since replacing a file's contents waits for the disk.
-    const memos = namesIn(this.cache).filter((name) => name.startsWith('last.'));
-    const known = memos.find((name) => name.startsWith(`last.${key}.`))?.split('.')[2];
+    const known = this.memos.get(key);
     if (known) return known;
     const hash = await this.write(env);
-    for (const name of memos) removeFile(join(this.cache, name));
-    if (hash) writeFileSync(join(this.cache, `last.${key}.${hash}`), '');
-    return hash;
+    return hash && this.memos.set(key, hash);
   }
 
   private write(env: NodeJS.ProcessEnv): Promise<string | undefined> {
@@ -139,14 +128,20 @@ export class WorkingTree {
   }
 
   /** The tree of a commit, or the empty tree. */
-  ofCommit(commit: string | undefined): Promise<string> {
-    const { folder } = this.repository;
-    return withScratchIndex(this.cache, undefined, async (index) => {
-      const env = { ...this.env, GIT_INDEX_FILE: index };
-      await tryGit(folder, [...QUICK, 'read-tree', commit ?? '--empty'], { env });
-      await this.dropState(env);
-      return (await this.write(env)) ?? git(folder, ['mktree'], { env, input: '' });
-    });
+  async ofCommit(commit: string | undefined): Promise<string> {
+    const { folder, prefix } = this.repository;
+    const key = hashText(JSON.stringify([commit, prefix, this.state]));
+    return (
+      this.memos.get(key) ??
+      withScratchIndex(this.cache, undefined, async (index) => {
+        const env = { ...this.env, GIT_INDEX_FILE: index };
+        const { status } = await tryGit(folder, [...QUICK, 'read-tree', commit ?? '--empty'], { env });
+        await this.dropState(env);
+        const hash = (await this.write(env)) ?? (await git(folder, ['mktree'], { env, input: '' }));
+        // A commit that this clone lacks may yet be fetched.
+        return status === 0 ? this.memos.set(key, hash) : hash;
+      })
+    );
   }
 
   /** The tree of the commit that is checked out. */
