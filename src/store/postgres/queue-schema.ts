@@ -31,7 +31,9 @@ export const QUEUE_SCHEMA = `
     WITH RECURSIVE reached (id) AS (
       SELECT unnest(NEW.spreading)
       UNION SELECT dependent.id FROM unnest(NEW.spreading) AS changed, LATERAL (
-        SELECT id FROM owl_tasks WHERE blocked_by <> '{}' AND blocked_by @> ARRAY[changed] AND project = NEW.project OFFSET 0) dependent
+        SELECT id, project FROM owl_tasks WHERE blocked_by <> '{}' AND blocked_by @> ARRAY[changed] OFFSET 0) dependent
+        -- Asked inside, this would let the planner read the whole project in place of the index of dependents.
+        WHERE dependent.project = NEW.project
       UNION SELECT child.id FROM reached, LATERAL (
         SELECT id FROM owl_tasks WHERE parent_id = reached.id AND project = NEW.project OFFSET 0) child)
     SELECT array_agg(id) INTO affected FROM (SELECT id FROM reached UNION SELECT unnest(NEW.ids)) every;
