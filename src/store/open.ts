@@ -1,6 +1,7 @@
 import { OwlError } from '../errors.js';
 import type { Project } from '../project/project.js';
 import { FilesystemStore } from './filesystem/filesystem-store.js';
+import { storeChanged } from './record.js';
 import type { TaskStore } from './store.js';
 
 let postgres: typeof import('./postgres/postgres-store.js') | undefined;
@@ -22,6 +23,6 @@ export const storeOf = ({ config: { project, settings } }: Project) =>
 export function openStore(project: Project, env: NodeJS.ProcessEnv): TaskStore {
   if (project.config.settings.storage.backend === 'filesystem') return new FilesystemStore(project);
   const url = databaseUrl(env);
-  if (!postgres) throw new OwlError('busy', 'The project changed its store while this command ran.');
+  if (!postgres) throw storeChanged();
   return new postgres.PostgresStore(project, url);
 }

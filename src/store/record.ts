@@ -29,6 +29,8 @@ function stateHash({ id, last_event, ...state }: TaskRecord): string {
 export const notFound = (id: string) =>
   new OwlError('task_not_found', `There is no task ${id}.`, { details: { task_id: id } });
 
+export const storeChanged = () => new OwlError('busy', 'The project changed its store while this command ran.');
+
 /** A stored record as far as it can be read. `name` says where it is from. */
 export function recordIn(name: string, parsed: unknown): Partial<TaskRecord> | undefined {
   const record = parsed && typeof parsed === 'object' ? (parsed as Partial<TaskRecord>) : undefined;

@@ -7,6 +7,18 @@ import { startWorker, until, waitsForGo } from './worker.js';
 const writesCode = ({ write, env, step }) => step === 'build' && write(`${env.OWL_TASK}.txt`, 'Ours\n');
 const DELIVERY = [{ id: 'build' }, { id: 'commit', action: 'commit' }];
 
+/** Starts a worker, and has another clone push a file while the worker's agent waits. */
+async function outraced(p, file) {
+  const other = p.clone();
+  const worker = startWorker(p);
+  await until(() => p.calls().length);
+  other.write(file, 'Theirs\n');
+  other.commitAll();
+  other.git('push', '--quiet');
+  p.tell('go');
+  return { other, worker };
+}
+
 describe('a worker', () => {
   test('goes on past tasks that wait, fail or are refused, takes new ones, and ends cleanly on a signal', async () => {
     const p = await withAgent(({ step, say }) => step === 'doomed' && say({ fail: 'No way' }), { check: null });
@@ -139,13 +151,7 @@ describe('a worker', () => {
       const timer = setInterval(() => notes('go').length && (clearInterval(timer), write('ours.txt', 'Ours\n')), 20);
     });
     const task = await p.task(DELIVERY);
-    const other = p.clone();
-    const worker = startWorker(p);
-    await until(() => p.calls().length);
-    other.write('theirs.txt', 'Theirs\n');
-    other.commitAll();
-    other.git('push', '--quiet');
-    p.tell('go');
+    const { other, worker } = await outraced(p, 'theirs.txt');
     await worker.says('No task has work');
     expect(worker.log).toMatch(new RegExp(`${task} commit \\(owl, \\d+ s\\) done`));
     other.git('pull', '--quiet', '--ff-only');
@@ -159,13 +165,7 @@ describe('a worker', () => {
       const timer = setInterval(() => notes('go').length && (clearInterval(timer), write('README.md', 'Ours\n')), 20);
     });
     const [task, second] = [await p.task(DELIVERY, {}, { priority: 1 }), await p.task(DELIVERY)];
-    const other = p.clone();
-    const worker = startWorker(p);
-    await until(() => p.calls().length);
-    other.write('README.md', 'Theirs\n');
-    other.commitAll();
-    other.git('push', '--quiet');
-    p.tell('go');
+    const { other, worker } = await outraced(p, 'README.md');
     const complaint = `The commit of ${task} is not pushed: it conflicts with origin/main in README.md.`;
     await worker.says(complaint);
     expect([await worker.stop(), p.git('status', '--porcelain'), (await p.steps(second)).build]).toEqual([
@@ -212,13 +212,7 @@ describe('a worker', () => {
     });
     const gates = [{ run: ['sh', '-c', '! { test -f ours.txt && test -f theirs.txt; }'] }];
     const task = await p.task([{ id: 'build', gates }, DELIVERY[1]]);
-    const other = p.clone();
-    const worker = startWorker(p);
-    await until(() => p.calls().length);
-    other.write('theirs.txt', 'Theirs\n');
-    other.commitAll();
-    other.git('push', '--quiet');
-    p.tell('go');
+    const { other, worker } = await outraced(p, 'theirs.txt');
     const complaint = `The commit of ${task} is not pushed: Merged with origin/main,`;
     await worker.says(complaint);
     await worker.stop();

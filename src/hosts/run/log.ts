@@ -1,7 +1,7 @@
-import { appendFileSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { inside } from '../../project/containment.js';
-import { namesIn } from '../../project/files.js';
+import { namesIn, removeFile } from '../../project/files.js';
 import { ensurePrivateFolder, type Project } from '../../project/project.js';
 
 const HEAD_LENGTH = 256 * 1024;
@@ -43,7 +43,7 @@ export class AgentLog {
     for (const old of namesIn(folder)
       .sort()
       .slice(0, 1 - LOGS_KEPT))
-      rmSync(join(folder, old), { force: true });
+      removeFile(join(folder, old));
     this.path = inside(folder, `${new Date().toISOString().replace(/[-:.]/g, '')}-${name}.log`);
     writeFileSync(this.path, '', { mode: 0o600 });
   }

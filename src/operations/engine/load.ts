@@ -58,14 +58,21 @@ export function loadRow(session: Session, { id }: { id: string }): Promise<Task 
 }
 
 /** A task's parent, its parent and so on, as far as they can be read. Nothing of them is restored or written. */
-export async function lineageOf(session: Session, { parent_id }: Pick<TaskRecord, 'parent_id'>): Promise<TaskRecord[]> {
-  const lineage: TaskRecord[] = [];
-  for (let id = parent_id; id && lineage.length <= limits.familyDepth; id = lineage.at(-1)?.parent_id) {
-    const record = await recordIfSound(session, id);
-    if (!record) break;
-    lineage.push(record);
+export async function ancestorsOf(
+  session: Session,
+  { parent_id }: Pick<TaskRecord, 'parent_id'>,
+): Promise<StoredTask[]> {
+  const ancestors: StoredTask[] = [];
+  for (let id = parent_id; id && ancestors.length <= limits.familyDepth; id = ancestors.at(-1)?.record.parent_id) {
+    const stored = await unlessBroken(session.store.load(id));
+    if (!stored) break;
+    ancestors.push(stored);
   }
-  return lineage;
+  return ancestors;
+}
+
+export async function lineageOf(session: Session, child: Pick<TaskRecord, 'parent_id'>): Promise<TaskRecord[]> {
+  return (await ancestorsOf(session, child)).map(({ record }) => record);
 }
 
 export async function recordIfSound(session: Session, id: string): Promise<TaskRecord | undefined> {

@@ -3,7 +3,7 @@ import type { Arrival, Lack } from '../../generated/event.js';
 import { outwardStatus, type Tree } from '../../machine/state.js';
 import type { StoredTask } from '../../store/store.js';
 import type { Session } from '../session.js';
-import { lineageOf, loadRow } from './load.js';
+import { ancestorsOf, loadRow } from './load.js';
 import type { Task } from './task.js';
 import { workdirOf, workingTreeAt, workingTreeOf } from './workspace.js';
 
@@ -14,12 +14,10 @@ const snapshots = new WeakMap<Session, Map<string, Tree | undefined>>();
 
 /** The tasks whose code this one builds on: itself, those above it, and the finished ones that it waited for. */
 async function sourcesOf(task: Task): Promise<StoredTask[]> {
-  const { session, record } = task;
-  const lineage = await lineageOf(session, record);
-  const sources = [task.stored];
-  for (const { id } of lineage) sources.push(await session.store.load(id));
+  const { session } = task;
+  const sources = [task.stored, ...(await ancestorsOf(session, task.record))];
   const awaited = [...task.descendants()];
-  for (const id of new Set([record, ...lineage].flatMap(({ blocked_by }) => blocked_by))) {
+  for (const id of new Set(sources.flatMap(({ record }) => record.blocked_by))) {
     const dependency = await loadRow(session, { id });
     if (dependency) awaited.push(dependency, ...dependency.descendants());
   }

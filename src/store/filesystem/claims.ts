@@ -1,7 +1,7 @@
-import { mkdirSync, rmSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseJson } from '../../json.js';
-import { namesIn, readText, replaceFile } from '../../project/files.js';
+import { namesIn, readText, removeFile, replaceFile } from '../../project/files.js';
 import type { Project } from '../../project/project.js';
 import { findRepository } from '../../project/repository.js';
 import type { Claim, Lease } from '../store.js';
@@ -44,7 +44,7 @@ export class ClaimFiles {
   private write(task_id: string, claim: Claim | undefined): void {
     const path = join(this.folder, `${task_id}.json`);
     if (claim) replaceFile(path, JSON.stringify(claim, ['task_id', 'token_hash', 'by', 'ttl_seconds', 'expires_at']));
-    else rmSync(path, { force: true });
+    else removeFile(path);
   }
 
   change(task_id: string, decide: (present: Claim | undefined) => Lease | undefined): Promise<Claim | undefined> {

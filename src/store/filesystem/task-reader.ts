@@ -4,7 +4,7 @@ import { OwlError } from '../../errors.js';
 import type { ConfigFile } from '../../generated/config.js';
 import { type Project, readConfigText } from '../../project/project.js';
 import { parseYaml } from '../../workflow/yaml.js';
-import { type LoggedEvent, notFound, type TaskRow } from '../record.js';
+import { type LoggedEvent, notFound, storeChanged, type TaskRow } from '../record.js';
 import { inWorkOrder, needsPerson } from '../rows.js';
 import type { Listing, StoredTask, TaskStore } from '../store.js';
 import { Checkout } from './checkout.js';
@@ -18,8 +18,7 @@ import { refreshIndex } from './task-index.js';
 function refuseIfMoved({ root }: Project): void {
   const text = readConfigText(root);
   const config = text.includes('postgres') ? (parseYaml(text).value as ConfigFile | null | undefined) : undefined;
-  if (config?.settings?.storage?.backend === 'postgres')
-    throw new OwlError('busy', 'The project changed its store while this command ran.');
+  if (config?.settings?.storage?.backend === 'postgres') throw storeChanged();
 }
 
 /** Reads tasks, and takes the lock only when what it finds looks wrong, which is how a change in progress looks. */

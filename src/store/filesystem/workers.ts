@@ -1,8 +1,7 @@
-import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { hashText } from '../../hash.js';
 import { parseJson } from '../../json.js';
-import { namesIn, readText, replaceFile } from '../../project/files.js';
+import { namesIn, readText, removeFile, replaceFile } from '../../project/files.js';
 import type { Project } from '../../project/project.js';
 import { WORKER_SILENCE_SECONDS } from '../record.js';
 import type { Presence, Worker } from '../store.js';
@@ -24,5 +23,5 @@ export function findWorkers(project: Project): Worker[] {
 export function announce(project: Project, presence: Presence | undefined): void {
   const path = join(sharedFolder(project, 'workers'), `${hashText(project.root)}.json`);
   if (presence) replaceFile(path, JSON.stringify({ ...presence, seen_ms: Date.now() }));
-  else rmSync(path, { force: true });
+  else removeFile(path);
 }

@@ -1,5 +1,5 @@
 // The files of tasks as this checkout has them, where agents read and write them.
-import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { hashArtifact } from '../../artifact/hash.js';
 import { OwlError } from '../../errors.js';
@@ -7,7 +7,7 @@ import type { TaskRecord } from '../../generated/task.js';
 import { parseJson } from '../../json.js';
 import { limits } from '../../limits.js';
 import { inside, isWithin, portable } from '../../project/containment.js';
-import { ifPresent, replaceFile } from '../../project/files.js';
+import { ifPresent, removeFile, replaceFile } from '../../project/files.js';
 import { COPIES, COPY_NOTE, ensurePrivateFolder, type Project } from '../../project/project.js';
 import type { Workflow } from '../../workflow/workflow.js';
 import { Checkout } from '../filesystem/checkout.js';
@@ -111,7 +111,7 @@ export class Copies {
         if (path && local !== file?.hash) {
           if (!isOutdated || file?.body === null) continue;
           if (file) replaceFile(path, file.body);
-          else rmSync(path, { force: true });
+          else removeFile(path);
         }
         next[name] = file?.hash;
       }

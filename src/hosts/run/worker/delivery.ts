@@ -1,11 +1,10 @@
-import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { OwlError } from '../../../errors.js';
 import { stepWithAction } from '../../../operations/engine/action.js';
 import { gatesToRepeat, inCandidate, repeatChecks } from '../../../operations/engine/candidate.js';
 import { loadTask, unlessBroken } from '../../../operations/engine/load.js';
 import { workdirOf } from '../../../operations/engine/workspace.js';
-import { readText, replaceFile } from '../../../project/files.js';
+import { readText, removeFile, replaceFile } from '../../../project/files.js';
 import { git } from '../../../system/git.js';
 import { pushOrMerge } from '../../../system/push.js';
 import { reading, type Run } from '../context.js';
@@ -43,7 +42,7 @@ export class Delivery {
     if (isToCome) return undefined;
     const push = branch && (await pushOrMerge(root, branch, (commit, upstream) => this.faultIn(id, commit, upstream)));
     if (push && !push.pushed && push.failed) return `The commit of ${id} is not pushed: ${push.reason}`;
-    rmSync(this.note, { force: true });
+    removeFile(this.note);
     return undefined;
   }
 

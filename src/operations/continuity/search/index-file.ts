@@ -1,5 +1,5 @@
-import { closeSync, fstatSync, openSync, readSync, renameSync, rmSync } from 'node:fs';
-import { ifPresent, writeDurably } from '../../../project/files.js';
+import { closeSync, fstatSync, openSync, readSync, renameSync } from 'node:fs';
+import { ifPresent, removeFile, writeDurably } from '../../../project/files.js';
 
 /** Every file and folder that is searched, as columns. A folder comes before all that is in it. */
 export interface Catalogue {
@@ -142,6 +142,6 @@ export function writeIndex(path: string, key: string, catalogue: Catalogue, post
     writeDurably(temporary, bytes, 'wx', 0o600);
     renameSync(temporary, path);
   } finally {
-    rmSync(temporary, { force: true });
+    removeFile(temporary);
   }
 }
