@@ -13,9 +13,9 @@ export function withUnixLines(text: string): string {
   return text.replace(/^[\uFEFF\u200b]+/, '').replace(/\r\n?/g, '\n');
 }
 
-/** Removes the differences that a reader cannot see: decomposed accents, no-break spaces and NULs. */
+/** Removes the differences that a reader cannot see: decomposed accents and no-break spaces. */
 export function asItLooks(text: string): string {
-  return text.normalize('NFC').replace(/[\0\u00a0\u2007\u202f]/g, ' ');
+  return text.normalize('NFC').replace(/[\u00a0\u2007\u202f]/g, ' ');
 }
 
 export function withoutCheckbox(text: string): string {

@@ -2,11 +2,11 @@ import { statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { readFrontMatter } from '../artifact/front-matter.js';
 import { OwlError } from '../errors.js';
-import { limits } from '../limits.js';
 import { invalid, operation } from '../operations/operation.js';
 import type { Session } from '../operations/session.js';
-import { ifPresent, namesIn, readText } from '../project/files.js';
+import { ifPresent, namesIn, readAuthored } from '../project/files.js';
 import { SKILL_FILE } from '../project/skills.js';
+import { inFile } from '../workflow/problem.js';
 import { rootFor } from './init.js';
 import { checkBody } from './skill/body.js';
 import { error } from './skill/fault.js';
@@ -24,8 +24,8 @@ function skillFilesAt(path: string): string[] {
 }
 
 function check({ cwd, options, env }: Session, file: string) {
-  const text = readText(file, limits.definitionBytes) ?? '';
-  const front = readFrontMatter(text);
+  const text = readAuthored(file) ?? '';
+  const front = inFile(file, () => readFrontMatter(text));
   const folder = dirname(file);
   const misnamed = error(
     'wrong_file_name',

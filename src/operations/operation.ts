@@ -1,6 +1,7 @@
 import { OwlError } from '../errors.js';
 import { limits } from '../limits.js';
 import { suggest } from '../nearest.js';
+import { refuseNul } from '../project/files.js';
 import { readTierMap } from '../project/tier-map.js';
 import { loadPostgres } from '../store/open.js';
 import { Session, type SessionOptions } from './session.js';
@@ -115,7 +116,8 @@ function checkInput(fields: Fields, input: Record<string, unknown>): void {
     if (choices && !choices.includes(value as string))
       throw invalid(`"${name}" must be one of: ${choices.join(', ')}.`);
     if (min !== undefined && (value as number) < min) throw invalid(`"${name}" must be at least ${min}.`);
-    if (type !== 'document' && [value].flat().filter(isText).join('').length > limits.noteLength) {
+    if (type === 'document') refuseNul(`The ${name}`, value as string);
+    else if ([value].flat().filter(isText).join('').length > limits.noteLength) {
       throw new OwlError('limit_exceeded', `"${name}" is longer than ${limits.noteLength} characters.`);
     }
   }

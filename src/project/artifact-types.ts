@@ -5,7 +5,7 @@ import { tidyPath } from '../workflow/path-template.js';
 import { rejectProblems } from '../workflow/problem.js';
 import { readDocument } from '../workflow/schema.js';
 import { idMismatch, readBeside, type Unsaved } from './definition-files.js';
-import type { DefinitionFile } from './registry.js';
+import { type DefinitionFile, nameOf } from './registry.js';
 
 export interface LoadedType extends ArtifactType {
   sources: string[];
@@ -14,8 +14,8 @@ export interface LoadedType extends ArtifactType {
 }
 
 export function loadArtifactType(file: DefinitionFile, unsaved: Unsaved = {}): LoadedType {
-  const reject = rejectProblems.bind(undefined, 'artifact_type_invalid', file.path);
-  const { value, problems, place } = readDocument(file.text, validate);
+  const reject = rejectProblems.bind(undefined, 'artifact_type_invalid', nameOf(file));
+  const { value, problems, place } = readDocument(file.text, nameOf(file), validate);
   const definition = value ?? reject(problems);
   const name = definition.default_template;
   const template = name === undefined ? '' : readBeside(dirname(file.path), name, ['default_template'], unsaved);

@@ -4,7 +4,7 @@ import { limits } from '../limits.js';
 import { tidyPath } from '../workflow/path-template.js';
 import type { Finding, Path } from '../workflow/problem.js';
 import { inside } from './containment.js';
-import { checkSize, readText } from './files.js';
+import { checkSize, readAuthored } from './files.js';
 import type { DefinitionFile } from './registry.js';
 
 /** Files that will be written beside a definition, by their relative path, so that it is checked before any is. */
@@ -15,7 +15,7 @@ export function readBeside(folder: string, name: string, path: Path, unsaved: Un
   try {
     const tidy = tidyPath(name);
     const file = inside(folder, tidy);
-    const text = Object.hasOwn(unsaved, tidy) ? unsaved[tidy] : readText(file, limits.definitionBytes);
+    const text = Object.hasOwn(unsaved, tidy) ? unsaved[tidy] : readAuthored(file);
     checkSize(file, Buffer.byteLength(text ?? ''), limits.definitionBytes);
     if (text !== undefined) return withUnixLines(text);
     const message = `There is no file ${file}. Write it first, or put its text in the definition.`;

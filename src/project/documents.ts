@@ -1,6 +1,6 @@
 import { type Document, isAlias, isMap, isNode, isSeq } from 'yaml';
 import { limits } from '../limits.js';
-import { rejectProblems } from '../workflow/problem.js';
+import { inFile, rejectProblems } from '../workflow/problem.js';
 import { parseYaml } from '../workflow/yaml.js';
 import { checkSize } from './files.js';
 
@@ -20,7 +20,7 @@ function placeOf(document: Document, keys: string[]): (string | number)[] {
 
 /** The text with one value set, or removed if it is null. Comments, order and line endings stay. */
 export function withValue(text: string, file: string, keys: string[], value: unknown): string {
-  const { value: whole, document, problems, place } = parseYaml(text, { wordsAsWritten: true });
+  const { value: whole, document, problems, place } = inFile(file, () => parseYaml(text, { wordsAsWritten: true }));
   if (problems.length) rejectProblems('config_invalid', file, problems);
   if (!isMap(document.contents)) {
     if (whole !== null) rejectProblems('config_invalid', file, [place(NOT_A_MAP)]);

@@ -13,6 +13,7 @@ import {
 } from 'node:fs';
 import { dirname } from 'node:path';
 import { OwlError } from '../errors.js';
+import { limits } from '../limits.js';
 
 const decoder = new TextDecoder('utf-8', { fatal: true });
 
@@ -64,6 +65,22 @@ export function readText(path: string, limit = Infinity): string | undefined {
     checkSize(path, stats.size, limit);
     return decode(path, readFileSync(path));
   });
+}
+
+/** UTF-16 without a byte order mark is valid UTF-8, with a NUL beside each letter. */
+export function refuseNul(name: string, text: string): void {
+  if (text.includes('\0'))
+    throw new OwlError('file_unreadable', `${name} has NUL characters, as text saved as UTF-16 does.`, {
+      fix: 'Save it as UTF-8, without NUL characters.',
+      details: { file: name },
+    });
+}
+
+/** As `readText`, for a file that a person or an agent saves. Owl's caches may hold NULs after a power cut. */
+export function readAuthored(path: string, limit: number = limits.definitionBytes): string | undefined {
+  const text = readText(path, limit);
+  refuseNul(path, text ?? '');
+  return text;
 }
 
 export function namesIn(folder: string): string[] {

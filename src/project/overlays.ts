@@ -1,9 +1,8 @@
 import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { withUnixLines } from '../artifact/text.js';
-import { limits } from '../limits.js';
 import { inside, isWithin, portable } from './containment.js';
-import { readText } from './files.js';
+import { readAuthored } from './files.js';
 import type { Project } from './project.js';
 
 const LONG_OVERLAY_BYTES = 8192;
@@ -23,7 +22,7 @@ export function readOverlays({ root, roles, config }: Project, step: string, var
   ];
   const seen = new Set<string>();
   return paths.flatMap((path) => {
-    const body = withUnixLines(readText(path, limits.definitionBytes) ?? '');
+    const body = withUnixLines(readAuthored(path) ?? '');
     if (!body.replace(/<!--[^]*?(-->|$)/g, '').trim()) return [];
     const file = realpathSync.native(path);
     if (seen.has(file)) return [];

@@ -2,9 +2,8 @@ import { existsSync, mkdirSync, realpathSync, statSync, writeFileSync } from 'no
 import { hostname } from 'node:os';
 import { dirname, join, resolve, sep } from 'node:path';
 import { OwlError } from '../errors.js';
-import { limits } from '../limits.js';
 import { type Config, configPath, CONTROL, parseConfig, resolveRoles, type Roles } from './config.js';
-import { ifPresent, readText } from './files.js';
+import { ifPresent, readAuthored } from './files.js';
 
 export interface Project {
   root: string;
@@ -52,7 +51,7 @@ export function findRoot(cwd: string, given: string | undefined): string {
 export const checkoutName = ({ root }: Project) => `${hostname()}:${root}`;
 
 export function readConfigText(root: string): string {
-  return readText(configPath(root), limits.definitionBytes) ?? '';
+  return readAuthored(configPath(root)) ?? '';
 }
 
 export function openProject(root: string, configText = readConfigText(root)): Project {

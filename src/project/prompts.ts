@@ -4,11 +4,10 @@ import { attempt } from '../errors.js';
 import type { Pin } from '../generated/pin.js';
 import type { WorkflowDefinition } from '../generated/workflow.js';
 import { hashText } from '../hash.js';
-import { limits } from '../limits.js';
 import type { PromptSource } from '../workflow/check-references.js';
 import { escapes, tidyPath } from '../workflow/path-template.js';
 import { inside } from './containment.js';
-import { readText } from './files.js';
+import { readAuthored } from './files.js';
 import type { Project } from './project.js';
 
 function sourceIn(
@@ -29,21 +28,21 @@ export async function readPrompt(
   variant: string | undefined,
 ): Promise<string> {
   const path = inside(project.roles.control, pin.source);
-  const text = attempt(() => readText(path, limits.definitionBytes));
+  const text = attempt(() => readAuthored(path));
   const edited = typeof text === 'string' && hashText(text) !== pin.source_hash;
-  const live = edited ? sourceIn(await parseLeniently(text), step, variant) : undefined;
+  const live = edited ? sourceIn(await parseLeniently(text, path), step, variant) : undefined;
   const pinned = sourceIn(pin.definition, step, variant);
   const read = (source: PromptSource | undefined) =>
     source?.context_file && !escapes(source.context_file)
-      ? readText(inside(dirname(path), tidyPath(source.context_file)), limits.definitionBytes)
+      ? readAuthored(inside(dirname(path), tidyPath(source.context_file)))
       : source?.context;
   return withUnixLines(read(live) ?? read(pinned) ?? pin.prompts[pinned?.context_file ?? ''] ?? '').trim();
 }
 
-async function parseLeniently(text: string): Promise<WorkflowDefinition | undefined> {
+async function parseLeniently(text: string, file: string): Promise<WorkflowDefinition | undefined> {
   const [{ readDocument }, { validate }] = await Promise.all([
     import('../workflow/schema.js'),
     import('../generated/workflow-validator.js'),
   ]);
-  return readDocument(text, validate).value;
+  return readDocument(text, file, validate).value;
 }

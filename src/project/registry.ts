@@ -2,13 +2,12 @@ import { OwlError } from '../errors.js';
 import { validate as validateArtifacts } from '../generated/artifact-registry-validator.js';
 import { validate as validateWorkflows } from '../generated/workflow-registry-validator.js';
 import { shippedPath } from '../installation.js';
-import { limits } from '../limits.js';
 import { suggest } from '../nearest.js';
 import { escapes } from '../workflow/path-template.js';
 import { inside } from './containment.js';
 import { withValue } from './documents.js';
 import { readSettings } from './settings.js';
-import { namesIn, readText } from './files.js';
+import { namesIn, readAuthored, readText } from './files.js';
 import type { Project } from './project.js';
 
 export interface Entry {
@@ -41,7 +40,11 @@ export interface DefinitionFile {
   source: string;
   path: string;
   text: string;
+  /** What messages call the text, where it is not that of the file at `path`. */
+  label?: string;
 }
+
+export const nameOf = ({ label, path }: Omit<DefinitionFile, 'text'>) => label ?? path;
 
 export class Registry {
   readonly path: string;
@@ -74,7 +77,7 @@ export class Registry {
       });
     if (!this.entries.has(id))
       throw new OwlError(unknown, `There is no ${noun} "${id}". ${suggest(id, available)}`, { details: { available } });
-    const text = readText(place.path, limits.definitionBytes);
+    const text = readAuthored(place.path);
     if (text !== undefined) return { ...place, text };
     throw new OwlError(unknown, `The ${noun} "${id}" is registered, and ${place.path} is missing.`, {
       fix: `Restore the file (owl init restores those that Owl ships), or remove its entry from ${this.path}.`,

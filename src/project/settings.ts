@@ -3,11 +3,10 @@
 import { readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { parseJson } from '../json.js';
-import { limits } from '../limits.js';
 import { rejectProblems } from '../workflow/problem.js';
 import { readDocument, type Validator } from '../workflow/schema.js';
 import { inside } from './containment.js';
-import { readText, replaceFile } from './files.js';
+import { readAuthored, replaceFile } from './files.js';
 import type { Project } from './project.js';
 
 interface Parsed {
@@ -33,7 +32,7 @@ export function parseSettings<T>(text: string, file: string, validate: Validator
   const hasNote = stamp && statSync(noteOf(file), { throwIfNoEntry: false })?.isFile();
   const note = (hasNote ? parseJson(readFileSync(noteOf(file), 'utf8')) : undefined) as Parsed | null | undefined;
   const isNoted = note?.text === text && note.stamp === stamp && validate(note.value);
-  const { value, problems } = isNoted ? { value: note.value as T, problems: [] } : readDocument(text, validate);
+  const { value, problems } = isNoted ? { value: note.value as T, problems: [] } : readDocument(text, file, validate);
   if (!value) return rejectProblems('config_invalid', file, problems);
   lastRead.set(validate, { file, text, stamp, value, isNoted });
   return JSON.parse(JSON.stringify(value)) as T;
@@ -41,7 +40,7 @@ export function parseSettings<T>(text: string, file: string, validate: Validator
 
 /** A missing file is an empty one. */
 export function readSettings<T>(path: string, validate: Validator<T>): T {
-  return parseSettings(readText(path, limits.definitionBytes) ?? '', path, validate);
+  return parseSettings(readAuthored(path) ?? '', path, validate);
 }
 
 /** For a command that writes anyway. A local role that has been moved gets no notes. */

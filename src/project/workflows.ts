@@ -14,7 +14,7 @@ import { inside } from './containment.js';
 import { idMismatch, readBeside, type Unsaved } from './definition-files.js';
 import { checkSize } from './files.js';
 import type { Project } from './project.js';
-import { type DefinitionFile, Registry } from './registry.js';
+import { type DefinitionFile, nameOf, Registry } from './registry.js';
 
 export interface LoadedWorkflow {
   pin: Pin;
@@ -26,14 +26,15 @@ export interface LoadedWorkflow {
 
 /** Checks a workflow with all that it names, and gathers what a task keeps of it. */
 export function loadWorkflow(project: Project, file: DefinitionFile, unsaved: Unsaved = {}): LoadedWorkflow {
-  const { value, problems, place } = readWorkflow(file.text, file.path);
-  const definition = value ?? rejectProblems('workflow_invalid', file.path, problems);
+  const shown = nameOf(file);
+  const { value, problems, place } = readWorkflow(file.text, shown);
+  const definition = value ?? rejectProblems('workflow_invalid', shown, problems);
   const findings = [...idMismatch(file, definition.id), ...checkLinks(project, definition)];
 
   let bytes = 0;
   const counted = <T>(kept: T): T => {
     bytes += Buffer.byteLength(typeof kept === 'string' ? kept : JSON.stringify(kept));
-    checkSize(`The text of the prompts and artifact types of ${file.path}`, bytes, limits.pinnedBytes);
+    checkSize(`The text of the prompts and artifact types of ${shown}`, bytes, limits.pinnedBytes);
     return kept;
   };
 
@@ -68,7 +69,7 @@ export function loadWorkflow(project: Project, file: DefinitionFile, unsaved: Un
   }
 
   if (problems.length || findings.length)
-    rejectProblems('workflow_invalid', file.path, withNewProblems(problems, findings.map(place)));
+    rejectProblems('workflow_invalid', shown, withNewProblems(problems, findings.map(place)));
   const pinned = [...types].map(
     ([id, { definition: rules, template }]) => [id, { definition: rules, template }] as const,
   );

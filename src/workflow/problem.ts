@@ -1,4 +1,4 @@
-import { type ErrorCode, OwlError } from '../errors.js';
+import { attempt, type ErrorCode, OwlError } from '../errors.js';
 import { limits } from '../limits.js';
 
 /** The keys and list positions that lead to a value in a document. */
@@ -40,6 +40,14 @@ export function rejectProblems(code: ErrorCode, file: string, problems: Problem[
       details: { file, errors },
     },
   );
+}
+
+/** Runs a reader that does not know its file, and names the file if it refuses, as at a limit. */
+export function inFile<T>(file: string, read: () => T): T {
+  const result = attempt(read);
+  if (!(result instanceof OwlError)) return result;
+  const { code, message, fix, details } = result;
+  throw new OwlError(code, `${file}: ${message}`, { fix, details: { file, ...details } });
 }
 
 /** Adds the later problems, except those about a value that one of the earlier is about, or lies in. */

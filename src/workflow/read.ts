@@ -12,7 +12,7 @@ import { type Checked, readDocument } from './schema.js';
 
 /** Parses a workflow and runs every check that needs no other file. */
 export function readWorkflow(text: string, file: string): Checked<WorkflowDefinition> {
-  const document = readDocument(text, validate, salvage);
+  const document = readDocument(text, file, validate, salvage);
   const definition = document.value;
   if (!definition) return document;
   checkCounts(definition, file);

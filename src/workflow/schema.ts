@@ -1,7 +1,7 @@
 import type { ErrorObject } from 'ajv';
 import { limits } from '../limits.js';
 import { suggest } from '../nearest.js';
-import { type Finding, type Path, showPath } from './problem.js';
+import { type Finding, inFile, type Path, showPath } from './problem.js';
 import { parseYaml, type YamlSource } from './yaml.js';
 
 /** A schema compiled by ajv with `allErrors` and `verbose`. */
@@ -18,10 +18,11 @@ const MOST_ERRORS = 10 * limits.problems;
 /** `salvage` may make a usable value of one that does not fit the schema. Its problems are reported all the same. */
 export function readDocument<T>(
   text: string,
+  file: string,
   validate: Validator<T>,
   salvage?: (value: unknown, findings: Finding[]) => T | undefined,
 ): Checked<T> {
-  const source = parseYaml(text, { wordsAsWritten: true });
+  const source = inFile(file, () => parseYaml(text, { wordsAsWritten: true }));
   if (source.problems.length) return { ...source, value: undefined };
   const value = withoutBlanks(source.value ?? {});
   if (validate(value)) return { ...source, value };

@@ -6,7 +6,7 @@ import { readDocument } from '../../src/workflow/schema.js';
 import { faults, typeWith } from './fixtures.js';
 
 function problems(yaml: string): string[] {
-  const { value, problems, place } = readDocument(`id: note\n${yaml}`, validate);
+  const { value, problems, place } = readDocument(`id: note\n${yaml}`, 'artifact.yaml', validate);
   return (value ? checkArtifactType(value).map(place) : problems).map(({ line, message }) => `${line}: ${message}`);
 }
 

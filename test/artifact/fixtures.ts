@@ -8,7 +8,7 @@ import { readDocument } from '../../src/workflow/schema.js';
 export const read = (path: string) => readFileSync(new URL(`../../${path}`, import.meta.url), 'utf8');
 
 export function shipped(id: string): ArtifactType {
-  const { value, problems } = readDocument(read(`seeds/artifacts/${id}/artifact.yaml`), validate);
+  const { value, problems } = readDocument(read(`seeds/artifacts/${id}/artifact.yaml`), id, validate);
   if (!value) throw new Error(JSON.stringify(problems));
   return { definition: value, template: read(`seeds/artifacts/${id}/${value.default_template}`) };
 }

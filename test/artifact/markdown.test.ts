@@ -14,7 +14,6 @@ describe('a valid artifact', () => {
     ['blank lines before the front matter', `\n \n${brief}`],
     ['trailing spaces', brief.replaceAll('\n', '  \n')],
     ['no-break spaces', brief.replaceAll(' ', '\u00a0')],
-    ['a NUL after a heading', brief.replace('## Goal', '## Goal\0')],
     ['no blank lines', brief.replaceAll('\n\n', '\n')],
     ['no last newline', brief.trimEnd()],
     ['setext headings', brief.replace(/^## (.*)/gm, '$1\n---')],

@@ -46,6 +46,28 @@ describe('editing through the CLI', () => {
     expect(app.read(FEATURE)).toBe(before);
   });
 
+  test.each([
+    ['never_published', ['steps.merge_docs.action=null']],
+    ['artifact_may_not_exist', ["publishes=[{from: '{{task.id}}/design.md', to: design.md}]"]],
+  ])('refuses a publish rule that validation would fault with %s', async (code, set) => {
+    const app = await project({ git: false });
+    const { details, fix } = await refusal(app.api.editWorkflow({ workflow: 'feature', set }));
+    expect([details.errors[0].code, fix]).toEqual([code, expect.stringContaining('Nothing was written')]);
+    expect((await app.api.validateWorkflow({ workflow: 'feature' })).valid).toBe(true);
+  });
+
+  test.each([
+    ['newWorkflow', { id: 'mine' }],
+    ['newArtifactType', { id: 'mine' }],
+    ['editWorkflow', { workflow: 'feature' }],
+    ['editWorkflow', { workflow: 'feature', file: 'scenarios.yaml' }],
+    ['editArtifactType', { type: 'plan' }],
+  ])('%s %j blames a line of the body, and no file', async (call, input) => {
+    const app = await project({ git: false });
+    const { message, fix } = await refusal(app.api[call]({ ...input, body: 'a: 1\na: 2\n' }));
+    expect([message, fix]).toEqual([expect.stringMatching(/^<body>:2: /), 'Correct <body> at line 2.']);
+  });
+
   test("changes an artifact type's rules and template", async () => {
     const app = await project();
     await app.api.editArtifactType({

@@ -142,9 +142,7 @@ describe('the model checker', () => {
       'id: bad\nartifacts: { review: { type: review } }\nsteps:\n  - id: one\n    session_type: execution\n    creates: [review]\n    gates: [{ artifact: review, field: verdict, in: [fine] }]\n';
     const { status, stderr } = app.run(['workflow', 'new', 'bad', '--body', '-'], { input: body });
     expect(status).toBe(1);
-    expect(stderr).toMatch(
-      /workflow.yaml:4: The task cannot get past step one.*\n +owl task create <title> --workflow bad\n/,
-    );
+    expect(stderr).toMatch(/<body>:4: The task cannot get past step one.*\n +owl task create <title> --workflow bad\n/);
     expect(app.exists('.owl/workflows/bad')).toBe(false);
   });
 });

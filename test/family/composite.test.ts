@@ -58,8 +58,10 @@ test('a parent takes only the workflows that it allows, and a plain task takes n
   ]);
   expect(await codeOf(child(p, other, 'feature'))).toBe('parent_not_composite');
   expect(await codeOf(p.api.createChild({ parent, from: 'decomposition' }))).toBe('artifact_missing');
-  await p.artifact(parent, 'decomposition', '## Goal\nNo children yet.\n');
-  expect(await codeOf(p.api.createChild({ parent, from: 'decomposition' }))).toBe('artifact_invalid');
+  for (const text of ['## Goal\nNo children yet.\n', samples.decomposition.replace('## Goal', '## Aside')]) {
+    await p.artifact(parent, 'decomposition', text);
+    expect(await codeOf(p.api.createChild({ parent, from: 'decomposition' }))).toBe('artifact_invalid');
+  }
   expect(await listed(p)).toHaveLength(2);
 });
 

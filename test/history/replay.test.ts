@@ -68,4 +68,8 @@ test('an exported task replays where there is no project, and holds no artifact 
   expect(app.owl('replay', task, '--export', elsewhere.path('bug.json')).error.code).toBe('already_exists');
   elsewhere.write('cut.json', elsewhere.read('bug.json').replace('"step.approved"', '"step.invented"'));
   expect(elsewhere.owl('replay', '--from', 'cut.json').error.code).toBe('invalid_arguments');
+  elsewhere.write('cut.json', elsewhere.read('bug.json').slice(0, 100));
+  expect(elsewhere.owl('replay', '--from', 'cut.json').error.message).toContain('cut short');
+  elsewhere.write('other.json', '{"owl_export":1}');
+  expect(elsewhere.owl('replay', '--from', 'other.json').error.message).toContain('needs the key "task_id"');
 });

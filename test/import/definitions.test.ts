@@ -129,6 +129,18 @@ steps:
   );
 });
 
+test('Publish rules that no step would follow are set aside, so that the workflow is valid', async () => {
+  const idle = `id: idle
+artifacts: { design: { type: design } }
+publishes: [{ from: "{{task.id}}/design.md", to: design.md }]
+steps: [{ id: write, creates: [design] }]
+`;
+  const project = rubyProject({ git: false, flows: { idle } });
+  expect((await project.import()).left_out).toEqual([]);
+  expect(workflowIn(project, 'idle')['x-publishes']).toHaveLength(1);
+  expect((await project.api.validateWorkflow({ workflow: 'idle' })).valid).toBe(true);
+});
+
 test('A broken workflow is left with its tasks, and both come in once it is mended', async () => {
   const project = rubyProject({ git: false });
   project.rubyTask('TASK-0001', { workflow: 'quick', upTo: 'implement' });

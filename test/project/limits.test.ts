@@ -81,6 +81,24 @@ describe('a limit', () => {
     expect(message).toMatch(/:4: Unknown key "k0".*100 problems or more/);
   });
 
+  it.each([
+    ['.owl/config.yaml', (p) => p.api.listWorkflows()],
+    ['.owl/workflows/feature/workflow.yaml', (p) => p.api.validateWorkflow({ workflow: 'feature' })],
+    ['.owl/workflows/feature/scenarios.yaml', (p) => p.api.testWorkflow({ workflow: 'feature' })],
+    ['.owl/artifacts/plan/artifact.yaml', (p) => p.api.validateWorkflow({ workflow: 'feature' })],
+  ])('on YAML names %s when that file passes it', async (file, read) => {
+    const p = await project({ git: false });
+    p.write(file, `x-a: ${'['.repeat(200)}`);
+    expect((await refusal(read(p))).message).toContain(`${p.path(file)}: At line 1`);
+  });
+
+  it('on front matter names the artifact', async () => {
+    const p = await project({ git: false });
+    const { id } = (await p.api.createTask({ title: 'A' })).task;
+    const path = await p.artifact(id, 'brief', `---\na: ${'['.repeat(200)}\n---\n`);
+    expect((await refusal(p.api.completeStep({ step: 'brief' }))).message).toContain(path);
+  });
+
   it('holds for a file on disk too', async () => {
     const p = await project({ git: false });
     await p.artifact(

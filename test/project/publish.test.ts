@@ -6,7 +6,7 @@ import { samples } from '../support/samples.js';
 /** A task that is to publish its design and its plan. Its first step is done, unless `written` is null. */
 async function publisher({ files, written = ['design', 'plan'], optional = false } = {}) {
   const p = await project({ git: false, files });
-  const task = await p.task(
+  const workflow = await p.workflow(
     [
       { id: 'write', creates: ['design', 'plan'], optional: true },
       { id: 'publish', action: 'publish' },
@@ -14,11 +14,15 @@ async function publisher({ files, written = ['design', 'plan'], optional = false
     {
       artifacts: { design: { type: 'design' }, plan: { type: 'plan', optional: true } },
       publishes: [
-        { from: '{{task.id}}/design.md', to: 'design.md' },
-        { from: '{{task.id}}/plan.md', to: 'plans/{{task.slug}}.md', optional },
+        { from: '{{task.id}}/design.md', to: 'design.md', optional: true },
+        { from: '{{task.id}}/plan.md', to: 'plans/{{task.slug}}.md', optional: true },
       ],
     },
   );
+  // Only an edit by hand makes a rule insist on an artifact that may be missing.
+  const file = '.owl/workflows/flow/workflow.yaml';
+  if (!optional) p.write(file, p.read(file).replaceAll('.md\n    optional: true', '.md'));
+  const task = (await p.api.createTask({ title: 'A task', workflow })).task.id;
   for (const key of written ?? []) await p.artifact(task, key);
   if (written) await p.api.completeStep({ step: 'write' });
   return { p, task };

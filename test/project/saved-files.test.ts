@@ -23,10 +23,36 @@ describe('a prompt or an overlay', () => {
     expect(shown.slice(1)).toEqual([shown[0], shown[0]]);
   });
 
-  it('is refused by name once PowerShell has saved it as UTF-16, and no older text stands in', async () => {
+  it.each([
+    ['with a byte order mark', '\uFEFF'],
+    ['without one', ''],
+  ])('is refused by name once saved as UTF-16 %s, and no older text stands in', async (_, mark) => {
     const { p, show } = await withPrompt();
-    p.write(PROMPT, Buffer.from('\uFEFFNew.\r\n', 'utf16le'));
+    p.write(PROMPT, Buffer.from(`${mark}New.\r\n`, 'utf16le'));
     expect(await refusal(show())).toMatchObject({ code: 'file_unreadable', details: { file: p.path(PROMPT) } });
+  });
+});
+
+describe('UTF-16 without a byte order mark', () => {
+  const refused = { code: 'file_unreadable', message: expect.stringContaining('UTF-16') };
+
+  it.each([
+    ['.owl/config.yaml', (p) => p.api.listWorkflows()],
+    ['.owl/workflows/feature/workflow.yaml', (p) => p.api.validateWorkflow({ workflow: 'feature' })],
+  ])('is named as the fault of %s', async (file, read) => {
+    const p = await project({ git: false });
+    p.write(file, Buffer.from(p.read(file), 'utf16le'));
+    expect(await refusal(read(p))).toMatchObject({ ...refused, details: { file: p.path(file) } });
+  });
+
+  it('is named as the fault of an artifact, and is not saved from stdin', async () => {
+    const p = await project({ git: false });
+    const { id } = (await p.api.createTask({ title: 'A' })).task;
+    const input = Buffer.from(samples.brief, 'utf16le');
+    expect(p.owl('artifact', 'write', 'brief', '--body', '-', { input }).error).toMatchObject(refused);
+    expect(p.exists(`${p.folder(id)}/brief.md`)).toBe(false);
+    await p.artifact(id, 'brief', input);
+    expect(await refusal(p.api.completeStep({ step: 'brief' }))).toMatchObject(refused);
   });
 });
 

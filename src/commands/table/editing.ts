@@ -1,6 +1,5 @@
 import { command } from '../command.js';
 import { count, lines, section } from '../text/layout.js';
-import { modelText } from '../text/model.js';
 
 const written = ({ written: paths }: { written: string[] }) =>
   lines(paths.map((path) => `Wrote ${path}`)) || 'Nothing changed.';
@@ -27,7 +26,7 @@ export const editingCommands = {
       "owl workflow edit feature --set 'steps.plan.gates=[{approve: Is this the plan to build?}]'",
       'owl workflow edit feature --file plan.context.md --body - < plan.md',
     ],
-    text: (result) => lines(written(result), modelText(result.checked)),
+    text: (result) => lines(written(result), result.checked.unchecked),
   }),
   'artifact-type source': command(() => import('../../operations/definitions/artifact-type-source.js'), {
     args: ['type'],

@@ -6,7 +6,7 @@ import { valueAt } from '../../operations/setup/config-keys.js';
 import { refuseTakingOver } from '../../operations/setup/role-changes.js';
 import { configPath, CONTROL, newProjectKey } from '../../project/config.js';
 import { withValue } from '../../project/documents.js';
-import { readText } from '../../project/files.js';
+import { readAuthored, readText } from '../../project/files.js';
 import { openProject, type Project } from '../../project/project.js';
 import { findRepository } from '../../project/repository.js';
 import { Layout } from '../../store/filesystem/layout.js';
@@ -41,7 +41,7 @@ async function refuseGoingPrivate(project: Project): Promise<void> {
 
 /** The project as its config will make it, and that config's text where it is to be written. */
 export async function configure(root: string, wishes: Wishes, test: string[] | undefined) {
-  const existing = readText(configPath(root));
+  const existing = readAuthored(configPath(root));
   const start = existing ?? readText(shippedPath('seeds/config.yaml')) ?? '';
   const before = openProject(root, start);
   const { settings } = before.config;

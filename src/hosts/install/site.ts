@@ -2,7 +2,7 @@ import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, relative, resolve } from 'node:path';
 import { isWithin } from '../../project/containment.js';
-import { ifPresent, readText } from '../../project/files.js';
+import { ifPresent, readAuthored } from '../../project/files.js';
 import { MANIFEST } from '../../project/installed.js';
 import { foldersUpFrom } from '../../project/project.js';
 import { findRepository } from '../../project/repository.js';
@@ -54,4 +54,5 @@ export function locate({ scope, root }: Site, path: string): string | undefined 
 export const readOwn = (file: string) => ifPresent(() => readFileSync(file, 'utf8').replace(/^\uFEFF/, ''));
 
 /** A file that will be written back, so it keeps its byte order mark, and is refused if it is not UTF-8. */
-export const readExactly = (file: string) => (readText(file) === undefined ? undefined : readFileSync(file, 'utf8'));
+export const readExactly = (file: string) =>
+  readAuthored(file, Infinity) === undefined ? undefined : readFileSync(file, 'utf8');

@@ -7,7 +7,7 @@ export default operation({
   access: 'writes',
   input: { type: { type: 'string', required: true, about: "An artifact type's id." }, ...editFields },
   run: (session, input) =>
-    editDefinition(session, 'artifacts', input.type, input, (definition, beside) =>
+    editDefinition(session, 'artifacts', input.type, input, async (definition, beside) =>
       loadArtifactType(definition, beside).verify(),
     ),
 });

@@ -5,7 +5,7 @@ import { validate } from '../../generated/artifact-validator.js';
 import type { ArtifactTypeDefinition } from '../../generated/artifact.js';
 import { loadArtifactType } from '../../project/artifact-types.js';
 import { withValue } from '../../project/documents.js';
-import { Registry } from '../../project/registry.js';
+import { nameOf, Registry } from '../../project/registry.js';
 import { tidyPath } from '../../workflow/path-template.js';
 import { readDocument } from '../../workflow/schema.js';
 import { operation } from '../operation.js';
@@ -50,9 +50,9 @@ export default operation({
     let text = original
       ? withValue(original.text, original.path, ['id'], input.id)
       : (input.body ?? scaffold(input.id));
-    const definition = readDocument(text, validate).value;
+    const definition = readDocument(text, nameOf(place), validate).value;
     if (definition && !definition.default_template && input.template !== undefined)
-      text = withValue(text, place.path, ['default_template'], TEMPLATE);
+      text = withValue(text, nameOf(place), ['default_template'], TEMPLATE);
     const name = definition?.default_template ?? (input.template === undefined ? undefined : TEMPLATE);
     const isMissing = definition && name && !existsSync(join(dirname(place.path), name));
     const template =

@@ -5,7 +5,7 @@ import { suggest } from '../../nearest.js';
 import { inside, portable } from '../../project/containment.js';
 import type { Unsaved } from '../../project/definition-files.js';
 import { withValue } from '../../project/documents.js';
-import { checkSize, namesIn, readText } from '../../project/files.js';
+import { checkSize, namesIn, readAuthored } from '../../project/files.js';
 import { type DefinitionFile, Registry } from '../../project/registry.js';
 import { Checkout } from '../../store/filesystem/checkout.js';
 import { tidyPath } from '../../workflow/path-template.js';
@@ -13,6 +13,7 @@ import { parseYaml } from '../../workflow/yaml.js';
 import { pairsOf } from '../fields.js';
 import { type Input, invalid } from '../operation.js';
 import type { Session } from '../session.js';
+import { BODY } from './files.js';
 
 type Kind = 'workflows' | 'artifacts';
 
@@ -35,7 +36,7 @@ export function readSource({ project }: Session, kind: Kind, id: string, name: s
   const definition = new Registry(project, kind).read(id);
   const folder = dirname(definition.path);
   const path = name === undefined ? definition.path : inside(folder, tidyPath(name));
-  const body = readText(path, limits.definitionBytes);
+  const body = readAuthored(path);
   if (body === undefined) throw invalid(`${id} has no file "${name ?? ''}". ${suggest(name ?? '', namesIn(folder))}`);
   return { id, path, body };
 }
@@ -65,21 +66,29 @@ export async function editDefinition<Checked>(
   const folder = dirname(original.path);
   const target = input.file === undefined ? original.path : inside(folder, tidyPath(input.file));
   const beside = target === original.path || input.body === undefined ? {} : { [portable(folder, target)]: input.body };
-  const start = (target === original.path ? input.body : undefined) ?? original.text;
+  const body = target === original.path ? input.body : undefined;
+  const label = body === undefined ? undefined : BODY;
   const text = [...pairsOf('set', input.set)].reduce(
-    (edited, [path, typed]) => withValue(edited, original.path, path.split('.'), valueOf(typed)),
-    start,
+    (edited, [path, typed]) => withValue(edited, label ?? original.path, path.split('.'), valueOf(typed)),
+    body ?? original.text,
   );
-  const checked = await check({ ...original, text }, beside);
+  const checked = await check({ ...original, text, label }, beside).catch((error: unknown) => {
+    // The lines that a fault names are those of a text that was never written.
+    if (!input.set?.length || !(error instanceof OwlError) || error.details.file !== original.path) throw error;
+    throw new OwlError(error.code, `With that change, ${error.message}`, {
+      fix: 'Nothing was written. Correct the --set, or add another that mends the fault.',
+      details: error.details,
+    });
+  });
 
   const writes = new Map([
     ...(text === original.text ? [] : [[original.path, text] as const]),
-    ...Object.values(beside).map((body) => [target, body] as const),
+    ...Object.values(beside).map((whole) => [target, whole] as const),
   ]);
   await new Checkout(session.project).change((write) => {
     if (registry.read(id).text !== original.text)
       throw new OwlError('busy', `${original.path} changed while the edit was being checked.`);
-    for (const [path, body] of writes) write(path, body);
+    for (const [path, whole] of writes) write(path, whole);
   });
   return { id, written: [...writes.keys()], checked };
 }

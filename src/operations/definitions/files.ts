@@ -5,12 +5,15 @@ import { shippedPath } from '../../installation.js';
 import { limits } from '../../limits.js';
 import { inside, portable } from '../../project/containment.js';
 import type { Unsaved } from '../../project/definition-files.js';
-import { checkSize, readText } from '../../project/files.js';
+import { checkSize, readAuthored, readText } from '../../project/files.js';
 import { type DefinitionFile, Registry } from '../../project/registry.js';
 import { Checkout } from '../../store/filesystem/checkout.js';
 import { tidyPath } from '../../workflow/path-template.js';
 import { invalid } from '../operation.js';
 import type { Session } from '../session.js';
+
+/** What messages call the text of `--body`, which is in no file until it has passed its checks. */
+export const BODY = '<body>';
 
 export const newFields = {
   id: { type: 'string', required: true, about: 'The new id: lower-case letters, digits, _ and -.' },
@@ -23,7 +26,7 @@ export const newFields = {
 export function findDefinition({ cwd, project }: Session, registry: Registry, name: string): DefinitionFile {
   if (!/\.ya?ml$/.test(name)) return registry.read(name);
   const path = resolve(cwd, name);
-  const text = readText(path, limits.definitionBytes);
+  const text = readAuthored(path);
   if (text === undefined) throw invalid(`There is no file ${path}.`, 'Give an id, or the path of a YAML file.');
   return { id: '', source: portable(project.roles.control, path), path, text };
 }
@@ -38,7 +41,7 @@ export function placeFor(
     throw invalid(`"${id}" is not an id.`, 'Use lower-case letters, digits, _ and -, and start with a letter.');
   if (body !== undefined && from !== undefined) throw invalid('Give --body or --from, not both.');
   checkSize('The definition', Buffer.byteLength(body ?? ''), limits.definitionBytes);
-  return place;
+  return { ...place, label: body === undefined ? undefined : BODY };
 }
 
 const SCHEMAS = { workflows: 'schemas/workflow.json', artifacts: 'schemas/artifact.json' };

@@ -4,7 +4,7 @@ import type { Domains } from '../../machine/analysis/choices.js';
 import { prove } from '../../machine/analysis/faults.js';
 import type { Unsaved } from '../../project/definition-files.js';
 import type { Project } from '../../project/project.js';
-import type { DefinitionFile } from '../../project/registry.js';
+import { type DefinitionFile, nameOf } from '../../project/registry.js';
 import { loadWorkflow } from '../../project/workflows.js';
 import { rejectProblems } from '../../workflow/problem.js';
 import { buildWorkflow } from '../../workflow/workflow.js';
@@ -31,21 +31,19 @@ export function domainsOf({ definition, types }: Pin): Domains {
   return Object.fromEntries(entries);
 }
 
-/**
- * Makes every check of a workflow. The model checker comes last, since it needs a definition that compiles. A `draft`
- * may have a publish rule that comes to nothing, since that cannot trap a task: it is returned, not refused.
- */
-export async function checkWorkflow(project: Project, file: DefinitionFile, draft?: Unsaved) {
-  const { pin, verify } = loadWorkflow(project, file, draft);
+/** Makes every check of a workflow. The model checker comes last, since it needs a definition that compiles. */
+export async function checkWorkflow(project: Project, file: DefinitionFile, unsaved?: Unsaved) {
+  const { pin, verify } = loadWorkflow(project, file, unsaved);
   await verify();
   const { faults, states, unchecked } = prove(buildWorkflow(pin.definition), domainsOf(pin));
   if (pin.definition.publishes?.length && !pin.definition.steps.some(({ action }) => action === 'publish')) {
-    const message = 'Nothing is ever published, since no step has "action: publish".';
+    const message = 'Nothing is ever published. Give a step "action: publish", or remove "publishes".';
     faults.push({ code: 'never_published', path: ['publishes'], message, step: '', trace: [] });
   }
-  const { place } = parseYaml(file.text);
-  const findings = faults.map((fault) => ({ ...place(fault), step: fault.step, trace: fault.trace }));
-  if (faults.some(({ path }) => !draft || path[0] !== 'publishes'))
-    rejectProblems('workflow_invalid', file.path, findings);
-  return { pin, model: { states, complete: unchecked.length === 0, unchecked, findings } };
+  if (faults.length) {
+    const { place } = parseYaml(file.text);
+    const problems = faults.map((fault) => ({ ...place(fault), step: fault.step, trace: fault.trace }));
+    rejectProblems('workflow_invalid', nameOf(file), problems);
+  }
+  return { pin, model: { states, complete: unchecked.length === 0, unchecked } };
 }

@@ -1,8 +1,7 @@
 import { dirname } from 'node:path';
-import { limits } from '../../limits.js';
 import { inside } from '../../project/containment.js';
 import { withValue } from '../../project/documents.js';
-import { readText } from '../../project/files.js';
+import { readAuthored } from '../../project/files.js';
 import { Registry } from '../../project/registry.js';
 import { loadWorkflow } from '../../project/workflows.js';
 import { tidyPath } from '../../workflow/path-template.js';
@@ -58,7 +57,7 @@ export default operation({
     const original = input.from === undefined ? undefined : registry.read(input.from);
     const prompts = Object.entries(original ? loadWorkflow(project, original).pin.prompts : {});
     const beside = Object.fromEntries(prompts.map(([name, text]) => [tidyPath(name), text]));
-    const scenarios = original && readText(inside(dirname(original.path), SCENARIOS), limits.definitionBytes);
+    const scenarios = original && readAuthored(inside(dirname(original.path), SCENARIOS));
     if (scenarios) beside[SCENARIOS] = scenarios;
     const text = original
       ? withValue(original.text, original.path, ['id'], input.id)

@@ -1,10 +1,9 @@
 import { dirname } from 'node:path';
 import { OwlError } from '../../errors.js';
 import { validate } from '../../generated/scenarios-validator.js';
-import { limits } from '../../limits.js';
 import { playScenario, reachableTransitions } from '../../machine/analysis/scenario.js';
 import { inside } from '../../project/containment.js';
-import { readText } from '../../project/files.js';
+import { readAuthored } from '../../project/files.js';
 import { Registry } from '../../project/registry.js';
 import { loadWorkflow } from '../../project/workflows.js';
 import { rejectProblems } from '../../workflow/problem.js';
@@ -23,12 +22,12 @@ export default operation({
     const definition = findDefinition(session, new Registry(session.project, 'workflows'), input.workflow);
     const { pin } = loadWorkflow(session.project, definition);
     const file = inside(dirname(definition.path), SCENARIOS);
-    const text = readText(file, limits.definitionBytes);
+    const text = readAuthored(file);
     if (text === undefined)
       throw new OwlError('scenarios_invalid', `There is no ${file}.`, {
         fix: `Write it: owl workflow edit ${pin.definition.id} --file scenarios.yaml --body -`,
       });
-    const { value, problems, place } = readDocument(text, validate);
+    const { value, problems, place } = readDocument(text, file, validate);
     const { scenarios } = value ?? rejectProblems('scenarios_invalid', file, problems);
 
     const [workflow, domains, covered] = [buildWorkflow(pin.definition), domainsOf(pin), new Set<string>()];

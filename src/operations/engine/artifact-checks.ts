@@ -4,6 +4,7 @@ import type { Violation } from '../../artifact/violation.js';
 import { OwlError } from '../../errors.js';
 import type { ArtifactFacts } from '../../generated/event.js';
 import { patternMatches } from '../../workflow/pattern.js';
+import { inFile } from '../../workflow/problem.js';
 import { pathOf, readArtifact, slotOf, typeOf } from './artifact-files.js';
 import type { Task } from './task.js';
 
@@ -37,7 +38,7 @@ export async function checkArtifact(
       .filter(isHandedIn)
       .map((covered) => [covered, readArtifact(task, covered)]),
   );
-  const { violations, fields, body } = validateArtifact(text, type, { completing, earlier });
+  const { violations, fields, body } = inFile(place.path, () => validateArtifact(text, type, { completing, earlier }));
   const valid = !violations.some(({ level }) => level === 'error');
   const asked = slot.fields.flatMap((field) =>
     Object.hasOwn(fields, field) ? [[field, asText(fields[field])] as const] : [],

@@ -4,7 +4,7 @@ import { OwlError } from '../../errors.js';
 import type { ArtifactFacts } from '../../generated/event.js';
 import { limits } from '../../limits.js';
 import { suggest } from '../../nearest.js';
-import { readText } from '../../project/files.js';
+import { readAuthored } from '../../project/files.js';
 import { slotPath } from '../../store/slot-path.js';
 import type { ArtifactSlot, Step } from '../../workflow/workflow.js';
 import type { Task } from './task.js';
@@ -34,7 +34,7 @@ export function pathOf(task: Task, key: string): string {
 }
 
 export function readArtifact(task: Task, key: string): string | undefined {
-  return readText(pathOf(task, key), limits.artifactBytes);
+  return readAuthored(pathOf(task, key), limits.artifactBytes);
 }
 
 function hashNow(task: Task, key: string): string | null {

@@ -1,9 +1,8 @@
 import { parseJson } from '../../json.js';
 import type { Pin } from '../../generated/pin.js';
 import { hashText } from '../../hash.js';
-import { limits } from '../../limits.js';
 import { inside } from '../../project/containment.js';
-import { readText, replaceFile } from '../../project/files.js';
+import { readAuthored, readText, replaceFile } from '../../project/files.js';
 import { ensurePrivateFolder } from '../../project/project.js';
 import type { DefinitionFile } from '../../project/registry.js';
 import { pinHash } from '../../store/record.js';
@@ -15,8 +14,7 @@ interface Memo {
   contents: string;
 }
 
-const contentsOf = (paths: string[]) =>
-  hashText(paths.map((path) => readText(path, limits.definitionBytes)).join('\0'));
+const contentsOf = (paths: string[]) => hashText(paths.map((path) => readAuthored(path)).join('\0'));
 
 /** A workflow's pin. Reading a workflow and its types takes 15 ms, so the stored pin serves while their files are unchanged. */
 export async function pinFor(

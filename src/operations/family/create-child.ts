@@ -2,7 +2,8 @@ import { OwlError } from '../../errors.js';
 import { limits } from '../../limits.js';
 import { refusesChild } from '../../machine/family.js';
 import type { StoredTask } from '../../store/store.js';
-import { artifactInvalid } from '../engine/artifact-checks.js';
+import { inFile } from '../../workflow/problem.js';
+import { artifactInvalid, checkArtifact } from '../engine/artifact-checks.js';
 import { pathOf, readArtifact } from '../engine/artifact-files.js';
 import { scopeNotePath } from '../engine/bundle.js';
 import {
@@ -34,9 +35,11 @@ async function childrenListed(session: Session, parent: StoredTask, key: string)
   const task = await restore(session, parent);
   const [path, text] = [pathOf(task, key), readArtifact(task, key)];
   if (text === undefined) throw new OwlError('artifact_missing', `${path} has not been written.`);
-  const { children, violations } = (await import('../../artifact/decomposition.js')).readDecomposition(text);
-  if (violations.length)
-    throw artifactInvalid(task, [{ key, path, violations, exists: true, valid: false, facts: { hash: null } }]);
+  const checked = await checkArtifact(task, key, false, text);
+  if (!checked.valid) throw artifactInvalid(task, [checked]);
+  const { readDecomposition } = await import('../../artifact/decomposition.js');
+  const { children, violations } = inFile(path, () => readDecomposition(text));
+  if (violations.length) throw artifactInvalid(task, [{ ...checked, violations, valid: false }]);
   const named = new Map(task.children.map(({ id, record }) => [record.title, id]));
   return children.map((child) => ({ ...child, existing: named.get(cleanTitle(child.title)) }));
 }

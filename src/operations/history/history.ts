@@ -5,9 +5,10 @@ import type { TaskRecord } from '../../generated/task.js';
 import { parseJson } from '../../json.js';
 import { limits } from '../../limits.js';
 import { workflowsIn } from '../../machine/replay.js';
-import { readText } from '../../project/files.js';
+import { readAuthored } from '../../project/files.js';
 import type { LoggedEvent } from '../../store/record.js';
 import { readWorkflow } from '../../workflow/read.js';
+import { explainErrors } from '../../workflow/schema.js';
 import { buildWorkflow, type Workflow } from '../../workflow/workflow.js';
 import { pinnedOf } from '../engine/load.js';
 import { invalid } from '../operation.js';
@@ -41,20 +42,22 @@ export function exported({ id, events, workflows, stored }: History): string {
 
 export async function importedHistory({ cwd }: Session, file: string): Promise<History> {
   const path = resolve(cwd, file);
-  const text = readText(path, limits.exportBytes);
+  const text = readAuthored(path, limits.exportBytes);
   const refuse = (why: string) =>
-    invalid(`${path} ${why}.`, 'Give a file that was written by: owl replay --export <file>');
-  const document = parseJson(text ?? '');
+    invalid(`${path} ${why}`, 'Give a file that was written by: owl replay --export <file>');
+  if (text === undefined) throw refuse('does not exist.');
+  const document = parseJson(text);
+  if (document === undefined) throw refuse('is not JSON, or is cut short.');
   if (Number((document as { owl_export?: unknown } | null | undefined)?.owl_export) > 1)
     throw new OwlError('format_too_new', `A newer Owl exported ${path}.`);
-  if (!validate(document)) throw refuse(text === undefined ? 'does not exist' : 'is not an exported task');
+  if (!validate(document))
+    throw refuse(`is not an exported task. ${explainErrors(validate.errors ?? [])[0]?.message ?? ''}`);
   const { validate: isEvent } = await import('../../generated/event-validator.js');
   const broken = document.events.findIndex(({ id, state, ...event }) => typeof id !== 'string' || !isEvent(event));
-  if (broken >= 0) throw refuse(`has something other than an event as its event ${broken + 1}`);
+  if (broken >= 0) throw refuse(`has something other than an event as its event ${broken + 1}.`);
   const workflows = Object.entries(document.workflows).map(([hash, definition]) => {
     const { value, problems } = readWorkflow(JSON.stringify(definition), path);
-    if (!value || problems.length)
-      throw refuse(`has an invalid workflow: ${problems[0]?.message.replace(/\.$/, '') ?? ''}`);
+    if (!value || problems.length) throw refuse(`has an invalid workflow: ${problems[0]?.message ?? ''}`);
     return [hash, buildWorkflow(value)] as const;
   });
   return {

@@ -1,7 +1,6 @@
 import { OwlError } from '../../errors.js';
-import { limits } from '../../limits.js';
 import { portable } from '../../project/containment.js';
-import { readText } from '../../project/files.js';
+import { readAuthored } from '../../project/files.js';
 
 export type Remark = (message: string) => void;
 
@@ -17,7 +16,7 @@ export class Conversion {
 
   /** A file's text as it will be. */
   read(path: string): string | undefined {
-    return this.writes.get(path) ?? readText(path, limits.definitionBytes);
+    return this.writes.get(path) ?? readAuthored(path);
   }
 
   remarkOn(about: string): Remark {

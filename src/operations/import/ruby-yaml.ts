@@ -1,6 +1,5 @@
 import { type Document, isMap as isMapNode, isNode, isPair, isScalar, isSeq, parseDocument, visit } from 'yaml';
-import { limits } from '../../limits.js';
-import { readText } from '../../project/files.js';
+import { readAuthored } from '../../project/files.js';
 import { isMap, type Loose, unconvertible } from './values.js';
 
 const SWITCHES = /^(optional|multiple|verify|publishes|enabled|approved|required?|(require|forbid)_\w+)$/;
@@ -85,6 +84,6 @@ export function parseRuby(text: string, path: string): RubyFile {
 
 /** Undefined where there is no such file. */
 export function readRuby(path: string): RubyFile | undefined {
-  const text = readText(path, limits.definitionBytes);
+  const text = readAuthored(path);
   return text === undefined ? undefined : parseRuby(text, path);
 }

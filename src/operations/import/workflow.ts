@@ -90,7 +90,7 @@ function choosePublisher(ruby: Loose, steps: DraftStep[], remark: Remark): void 
   if (first || listOf(ruby.publishes).length === 0) return;
   const named = steps.find(({ id }) => id === 'publish') ?? steps.find(({ id }) => id === 'merge_docs');
   if (named) named.action = 'publish';
-  else remark('No step publishes, so the rules in "publishes" have no effect. Give one "action: publish".');
+  else remark('No step publishes, so the rules are kept as "x-publishes". To use them, give a step "action: publish".');
 }
 
 /** A workflow of Ruby Owl in today's keys. Whether it is sound is left to the checks that every workflow gets. */
@@ -120,7 +120,8 @@ export function convertWorkflow(ruby: Loose, surroundings: Surroundings): Loose 
     kind: isComposite ? 'composite_task' : 'task',
     allowed_children: isComposite ? filled(textsOf(ruby.allowed_children)) : undefined,
     artifacts: Object.keys(artifacts).length ? artifacts : undefined,
-    publishes: filled(publishes),
+    publishes: undefined,
+    [steps.some(({ action }) => action === 'publish') ? 'publishes' : 'x-publishes']: filled(publishes),
     steps: steps.map((step) => ({ ...step, requires: filled(step.requires), creates: filled(step.creates) })),
   };
   setAsideUnknownKeys(converted, validate, remark);

@@ -5,6 +5,7 @@ import type { TaskRecord } from '../../generated/task.js';
 import { parseJson } from '../../json.js';
 import { inside } from '../../project/containment.js';
 import { ifPresent, readText } from '../../project/files.js';
+import { inFile } from '../../workflow/problem.js';
 import { parseYaml } from '../../workflow/yaml.js';
 import { leadsTo, type LoggedEvent, recordIn } from '../record.js';
 import type { TaskChange } from '../store.js';
@@ -35,7 +36,7 @@ function logLines({ id, folder }: Place): string[] {
 
 export function parseRecord(file: string, text = readText(file) ?? ''): Partial<TaskRecord> | undefined {
   // A formatter may have saved the JSON as other YAML.
-  return recordIn(file, parseJson(text) ?? parseYaml(text).value);
+  return recordIn(file, parseJson(text) ?? inFile(file, () => parseYaml(text)).value);
 }
 
 /** Reads a record, and checks that it is the one to which its log leads. */

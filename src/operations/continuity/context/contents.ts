@@ -1,8 +1,7 @@
 import { isAbsolute } from 'node:path';
 import { withUnixLines } from '../../../artifact/text.js';
-import { limits } from '../../../limits.js';
 import { inside, portable } from '../../../project/containment.js';
-import { readText } from '../../../project/files.js';
+import { readAuthored } from '../../../project/files.js';
 import { escapes, tidyPath } from '../../../workflow/path-template.js';
 import { matcherOf } from '../../engine/scope.js';
 import type { ShownFiles } from './shown-files.js';
@@ -21,7 +20,7 @@ const MOST_MANIFESTS = 12;
 const LEAST_BYTES = 300;
 
 function listedIn(root: string): string[] {
-  return withUnixLines(readText(inside(root, '.contextdump'), limits.definitionBytes) ?? '')
+  return withUnixLines(readAuthored(inside(root, '.contextdump')) ?? '')
     .split('\n')
     .map((line) => line.replace(/(^|\s)#.*/, '').trim())
     .filter(Boolean);
