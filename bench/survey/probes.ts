@@ -180,6 +180,13 @@ const delivering = [
     const parent = await site.task('family');
     const { action } = await site.owl.createChild({ parent, title: 'A slice', workflow: 'slice', worktree: true });
     const task = action.task_id ?? '';
+    // Both branches go on, so that there is a merge to make.
+    for (const folder of [`.owl/worktrees/${task}-a-slice`, '.']) {
+      const file = `src/${unique()}.js`;
+      site.write(`${folder}/${file}`, 'export {};\n');
+      site.git('-C', folder, 'add', file);
+      site.git('-C', folder, 'commit', '--quiet', '--message', 'Add a part');
+    }
     await site.owl.completeStep({ task, step: 'work' });
     return { task };
   }),

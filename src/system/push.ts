@@ -7,7 +7,7 @@ const RACES = 8;
 const unprompted = () => ({ env: process.stderr.isTTY ? {} : { GIT_TERMINAL_PROMPT: '0' } });
 const failure = (reason: string): PushResult => ({ pushed: false, reason, failed: true });
 
-const contains = async (folder: string, commit: string, ancestor: string) =>
+export const contains = async (folder: string, commit: string, ancestor: string) =>
   (await askGit(folder, ['merge-base', '--is-ancestor', ancestor, commit])) !== undefined;
 
 async function destinationOf(folder: string, branch: string) {

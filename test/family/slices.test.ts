@@ -1,35 +1,9 @@
 import fs from 'fs-extra';
 import { expect, test } from 'vitest';
 import { onFiles } from '../support/database.js';
-import { node, Project, refusal } from '../support/project.js';
-import { child, cloneOf, codeOf, create, familyProject, listed, statusOf } from './fixtures.js';
-
-/** It fails where two slices that pass alone meet. */
-const exclusive = node("process.exit(fs.existsSync('oil') && fs.existsSync('water') ? 1 : 0)");
-
-async function sliced(gates = [{ run: exclusive }], more = []) {
-  const p = await familyProject();
-  await p.workflow([{ id: 'work', gates }, ...more], { id: 'part' });
-  p.commitAll();
-  const parent = await create(p, 'family');
-  async function slice(input = {}) {
-    const { task } = await p.api.createChild({
-      parent,
-      title: 'Add a part',
-      workflow: 'part',
-      worktree: true,
-      ...input,
-    });
-    const tree = new Project(task.worktree, p.home);
-    const save = (path, text = 'new\n') => (tree.write(path, text), tree.commitAll());
-    const finish = async (path, text) => (save(path, text), await p.drive(task.id, { until: null }));
-    return { task: task.id, branch: task.branch, tree, save, finish };
-  }
-  return { p, parent, slice };
-}
-
-const worktrees = (p) => p.git('worktree', 'list').split('\n').length;
-const stateOf = (p) => [p.git('rev-parse', 'main'), p.git('status', '--porcelain'), worktrees(p)];
+import { node, refusal } from '../support/project.js';
+import { child, cloneOf, codeOf, create, listed, statusOf } from './fixtures.js';
+import { exclusive, isPromoting, sliced, stateOf, worktrees } from './sliced.js';
 
 test('a slice has a named branch and a worktree, in which owl sees the same tasks and checks its own code', async () => {
   const { p, parent, slice } = await sliced([{ run: node("fs.statSync('mine')") }]);
@@ -80,17 +54,18 @@ test('a conflict, or a check that fails only on the merged code, changes nothing
   await water.finish('water');
   await rival.finish('oil', 'other\n');
   await p.api.promote({ task: oil.task });
-  const before = stateOf(p);
+  const states = () => [p, water.tree, rival.tree].map(stateOf);
+  const before = states();
   expect(await codeOf(p.api.promote({ task: water.task }))).toBe('gate_failed');
   expect(await refusal(p.api.promote({ task: rival.task }))).toMatchObject({
     code: 'promote_conflict',
     details: { conflicts: ['oil'] },
   });
-  expect(stateOf(p)).toEqual(before);
+  expect(states()).toEqual(before);
 });
 
 test("the parent's branch is left alone if it moved while the checks ran", async () => {
-  const intrude = `if (process.cwd().includes('candidate') && !fs.existsSync('../moved')) {
+  const intrude = `if (${isPromoting} && !fs.existsSync('../moved')) {
     fs.writeFileSync('../moved', '');
     child_process.execSync('git commit --allow-empty -m Meanwhile', { cwd: '../../..' });
   }`;
@@ -101,24 +76,6 @@ test("the parent's branch is left alone if it moved while the checks ran", async
   expect([p.git('log', '-1', '--format=%s'), p.exists('one')]).toEqual(['Meanwhile', false]);
   await p.api.promote({ task });
   expect(p.exists('one')).toBe(true);
-});
-
-test('a promotion that is killed in its checks changes nothing, and the next one clears up after it', async () => {
-  const killOwl = `if (process.cwd().includes('candidate') && !fs.existsSync('../killed')) {
-    fs.writeFileSync('../killed', '');
-    setInterval(() => fs.existsSync('../go') && process.exit(), 20);
-  }`;
-  const { p, slice } = await sliced([{ run: node(killOwl), timeout: 60 }]);
-  const { task, finish } = await slice();
-  await finish('one');
-  const running = p.start('promote', task);
-  await expect.poll(() => p.exists('.owl/worktrees/killed'), { timeout: 30_000 }).toBe(true);
-  running.child.kill('SIGKILL');
-  p.write('.owl/worktrees/go', '');
-  await running;
-  expect(p.exists('one')).toBe(false);
-  await p.api.promote({ task });
-  expect([p.exists('one'), worktrees(p)]).toEqual([true, 1]);
 });
 
 test.each([

@@ -30,7 +30,7 @@ export function inCandidate<T>(task: Task, commit: string, work: (candidate: str
   const candidate = worktreePath(project, `candidate-${task.id}`);
   const discard = () => tryGit(project.root, ['worktree', 'remove', '--force', '--force', candidate]);
   ensurePrivateFolder(join(project.root, WORKTREES));
-  return withLock(join(ensurePrivateFolder(project.roles.local_state), `promote-${task.id}.lock`), async () => {
+  return withLock(join(ensurePrivateFolder(project.roles.local_state), `candidate-${task.id}.lock`), async () => {
     // A process that was killed leaves its candidate behind.
     await discard();
     await git(project.root, ['worktree', 'add', '--quiet', '--detach', candidate, commit]);

@@ -2,11 +2,13 @@ import { join } from 'node:path';
 import { OwlError } from '../../errors.js';
 import type { Slice } from '../../generated/event.js';
 import { withLock } from '../../store/filesystem/lock.js';
-import { askGit, git, splitZ, tipOf, tryGit } from '../../system/git.js';
+import { askGit, git, headOf, splitZ, tipOf, tryGit } from '../../system/git.js';
+import { contains } from '../../system/push.js';
 import type { WorkingTree } from '../../system/working-tree.js';
 import { vouchesForCode, worksOnCode } from '../../workflow/workflow.js';
 import { inCandidate, repeatChecks } from './candidate.js';
 import { ownPaths } from './scope.js';
+import { inSlice } from './slice-loan.js';
 import type { Task } from './task.js';
 import { worktreePath } from './workspace.js';
 
@@ -64,34 +66,45 @@ interface Proof {
   checks: string[][];
 }
 
-/** Merges in a worktree that nobody uses, and runs the checks there. Returns the commit that passed. */
-export function proveCandidate(task: Task, slice: Slice, tips: Tips): Promise<Proof> {
-  const { project } = task.session;
-  return inCandidate(task, tips.onto, async (candidate) => {
-    const merge = await tryGit(candidate, [
-      'merge',
-      '--ff',
-      '--no-edit',
-      '--message',
-      `Merge ${task.id}: ${task.record.title}`,
-      tips.slice,
-    ]);
-    if (merge.status !== 0) {
-      const conflicts = splitZ(await git(candidate, ['diff', '--name-only', '-z', '--diff-filter=U']));
-      if (conflicts.length === 0)
-        throw task.error({ code: 'promote_refused', message: `Git refused the merge: ${merge.said}` });
-      const fix = `In ${worktreePath(project, slice.folder)}, merge ${slice.onto} and commit. Then run: owl promote <task>`;
-      throw task.error({
-        code: 'promote_conflict',
-        message: `The slice conflicts with ${slice.onto} in ${conflicts.join(', ')}.`,
-        fix,
-        details: { conflicts },
-      });
-    }
-    const commit = await git(candidate, ['rev-parse', 'HEAD']);
-    const fix = `Reopen the slice's step that writes the code, merge ${slice.onto} into it, and mend the cause.`;
-    return { commit, checks: await repeatChecks(task, candidate, { merged: slice.onto, fix }) };
+/** Merges the slice into what `worktree` has checked out, and runs the checks there. */
+async function mergeAndCheck(task: Task, slice: Slice, tip: string, worktree: string): Promise<Proof> {
+  const message = `Merge ${task.id}: ${task.record.title}`;
+  const merge = await tryGit(worktree, ['merge', '--ff', '--no-edit', '--message', message, tip]);
+  if (merge.status !== 0) {
+    const conflicts = splitZ(await git(worktree, ['diff', '--name-only', '-z', '--diff-filter=U']));
+    await tryGit(worktree, ['merge', '--abort']);
+    if (conflicts.length === 0)
+      throw task.error({ code: 'promote_refused', message: `Git refused the merge: ${merge.said}` });
+    throw task.error({
+      code: 'promote_conflict',
+      message: `The slice conflicts with ${slice.onto} in ${conflicts.join(', ')}.`,
+      fix: `In ${worktreePath(task.session.project, slice.folder)}, merge ${slice.onto} and commit. Then run: owl promote <task>`,
+      details: { conflicts },
+    });
+  }
+  const commit = await git(worktree, ['rev-parse', 'HEAD']);
+  const fix = `Reopen the slice's step that writes the code, merge ${slice.onto} into it, and mend the cause.`;
+  const checks = await repeatChecks(task, worktree, { merged: slice.onto, fix });
+  if ((await headOf(worktree)) === commit) return { commit, checks };
+  throw task.error({
+    code: 'busy',
+    message: `Another commit was checked out in ${worktree} while the checks ran, so nothing was merged.`,
+    fix: 'owl promote <task>',
   });
+}
+
+/**
+ * Returns the merge that passed the checks. They must see it and nothing else, so it is checked out whole where the
+ * slice has uncommitted files, or a submodule that git would leave at another commit.
+ */
+export async function proveMerge(task: Task, slice: Slice, tips: Tips, isClean: boolean): Promise<Proof> {
+  const { project } = task.session;
+  const prove = (worktree: string) => mergeAndCheck(task, slice, tips.slice, worktree);
+  // A slice that has all of its parent's branch is the merge, and none of its files need be touched.
+  const start = (await contains(project.root, tips.slice, tips.onto)) ? tips.slice : tips.onto;
+  const movesSubmodule = /^:160000/m.test(await git(project.root, ['diff-tree', '-r', tips.slice, start]));
+  const proof = isClean && !movesSubmodule ? await inSlice(project, slice, start, prove) : undefined;
+  return proof ?? inCandidate(task, start, prove);
 }
 
 /** Moves the parent's branch to the candidate, unless either branch has moved. Git refuses to overwrite uncommitted work. */

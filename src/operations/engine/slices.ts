@@ -1,13 +1,23 @@
+import { spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { OwlError } from '../../errors.js';
 import type { Slice } from '../../generated/event.js';
 import type { TaskRecord } from '../../generated/task.js';
+import { awaitsPromotion } from '../../machine/state.js';
+import { namesIn } from '../../project/files.js';
 import { ensurePrivateFolder, type Project, WORKTREES } from '../../project/project.js';
+import { findRepository } from '../../project/repository.js';
 import { askGit, branchOf, headOf, tipOf, tryGit } from '../../system/git.js';
 import { slugOf } from '../../workflow/path-template.js';
 import type { Session } from '../session.js';
+import { isDetached, takeBack, whilePromoting } from './slice-loan.js';
 import type { Task } from './task.js';
 import { lacksWorktree, workingTreeOf, worktreePath } from './workspace.js';
+
+const REMOVED = 'removed-';
 
 /** Makes a branch and a worktree for a child, from the branch that is checked out where its parent works. */
 export async function makeSlice(
@@ -43,8 +53,13 @@ async function addWorktree(project: Project, { folder, branch, onto }: Slice, ag
   });
 }
 
+/** Makes the worktree if it is missing, and waits for it if a promotion has it. */
 export async function ensureWorktree({ project }: Session, record: TaskRecord): Promise<void> {
-  if (record.slice && lacksWorktree(project, record)) await addWorktree(project, record.slice, 'existing');
+  const { id, slice, snapshot } = record;
+  if (!slice) return;
+  if (lacksWorktree(project, record)) await addWorktree(project, slice, 'existing');
+  else if (awaitsPromotion(snapshot) && (await isDetached(worktreePath(project, slice.folder))))
+    await whilePromoting(project, id, () => takeBack(project, slice));
 }
 
 /** Starts a promoted slice again from its parent's branch, unless its own was kept. */
@@ -54,13 +69,29 @@ export async function remakeSlice({ project }: Session, record: TaskRecord): Pro
   await addWorktree(project, slice, (await tipOf(project.root, slice.branch)) ? 'existing' : 'new');
 }
 
-/** Removes a slice's worktree and branch. Git refuses if the worktree holds changes, and both then stay. */
+/** Deleting a large checkout takes many seconds, for which nobody need wait. What one process leaves, the next deletes. */
+function deleteRemoved(project: Project): void {
+  const names = namesIn(join(project.root, WORKTREES)).filter((name) => name.startsWith(REMOVED));
+  const script =
+    'for (const path of process.argv.slice(1)) try { fs.rmSync(path, { recursive: true, force: true }) } catch {}';
+  const options = { cwd: tmpdir(), detached: true, stdio: 'ignore', windowsHide: true } as const;
+  spawn(process.execPath, ['-e', script, ...names.map((name) => worktreePath(project, name))], options)
+    .on('error', () => undefined)
+    .unref();
+}
+
+/** Removes a slice's branch, and its worktree with all that it holds. Both stay if that is locked or has a submodule. */
 export async function removeSlice(
   { project }: Session,
   { folder, branch }: Slice,
   tip: string | undefined,
 ): Promise<boolean> {
-  if ((await askGit(project.root, ['worktree', 'remove', worktreePath(project, folder)])) === undefined) return false;
+  const removed = worktreePath(project, REMOVED + randomUUID());
+  if ((await askGit(project.root, ['worktree', 'move', worktreePath(project, folder), removed])) === undefined)
+    return false;
+  const repository = findRepository(removed);
+  if (repository?.top === removed) rmSync(repository.gitDir, { recursive: true });
+  deleteRemoved(project);
   await askGit(project.root, ['update-ref', '-d', `refs/heads/${branch}`, ...(tip ? [tip] : [])]);
   return true;
 }

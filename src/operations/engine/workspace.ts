@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { TaskRecord } from '../../generated/task.js';
-import { outwardStatus } from '../../machine/state.js';
+import { awaitsPromotion, outwardStatus } from '../../machine/state.js';
 import { inside, isWithin, portable } from '../../project/containment.js';
 import { ensurePrivateFolder, type Project, WORKTREES } from '../../project/project.js';
 import { findRepository } from '../../project/repository.js';
@@ -35,16 +35,21 @@ export function lacksWorktree(project: Project, record: TaskRecord): boolean {
   return isOpenSlice(record) && !existsSync(join(worktreePath(project, record.slice?.folder ?? ''), '.git'));
 }
 
-/** The slice in which a task works, be that itself or one above it, if its worktree is missing. */
+/** The slice in which a task works, be that itself or one above it. */
+const sliceOf = async (session: Session, record: TaskRecord) =>
+  [record, ...(await lineageOf(session, record))].find(isOpenSlice);
+
+/** That slice, if its worktree is missing. */
 export async function homelessSlice(session: Session, record: TaskRecord): Promise<TaskRecord | undefined> {
-  const nearest = [record, ...(await lineageOf(session, record))].find(isOpenSlice);
+  const nearest = await sliceOf(session, record);
   return nearest && lacksWorktree(session.project, nearest) ? nearest : undefined;
 }
 
 /** Without its slice's worktree, a task would be checked and committed in the main checkout. */
 export async function ensureWorkdir(session: Session, record: TaskRecord): Promise<void> {
-  const homeless = await homelessSlice(session, record);
-  if (homeless) await (await import('./slices.js')).ensureWorktree(session, homeless);
+  const slice = await sliceOf(session, record);
+  if (slice && (lacksWorktree(session.project, slice) || awaitsPromotion(slice.snapshot)))
+    await (await import('./slices.js')).ensureWorktree(session, slice);
 }
 
 /** Published documents are part of a change, so a slice publishes into its own worktree. */
