@@ -1,6 +1,7 @@
 import { hostname } from 'node:os';
 import fs from 'fs-extra';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { PostgresStore } from '../../src/store/postgres/postgres-store.js';
 import { node, project, refusal } from '../support/project.js';
 
 const lines = (name, count = 12) => Array.from({ length: count }, (_, at) => `const ${name}${at} = ${at};\n`).join('');
@@ -142,6 +143,18 @@ describe('a machine that lacks the code of earlier steps', () => {
     await b.drive(parent);
     expect((await a.api.status({ task: parent })).task.status).toBe('done');
   });
+});
+
+it('a card reads the parent and the dependency of its task once each', async () => {
+  const p = await project({ git: false });
+  const first = await p.task([{ id: 'a' }]);
+  await p.drive(first);
+  const parent = await p.task([{ id: 'sum', requires_children: true }], { id: 'whole', kind: 'composite_task' });
+  const { id } = (await p.api.createChild({ parent, title: 'Part', workflow: 'flow', after: [first] })).task;
+  const load = vi.spyOn(PostgresStore.prototype, 'load');
+  onTestFinished(() => load.mockRestore());
+  expect((await p.api.next({ task: id })).action.kind).toBe('dispatch_step');
+  expect(load.mock.calls.flat()).toEqual([id, parent, first]);
 });
 
 describe('a task that goes to another machine', () => {

@@ -5,15 +5,18 @@ import { readTierMap } from '../../project/tier-map.js';
 import { driftedArtifacts } from './artifact-files.js';
 import { isOthers } from './claims.js';
 import type { Task } from './task.js';
-import { waitingOn } from './waiting.js';
+import { upstreamOf, waitingOn } from './waiting.js';
 
 export const isWork = ({ kind }: Card) => kind === 'dispatch_step' || kind === 'dispatch_judge';
 
 export async function circumstancesOf(task: Task): Promise<Circumstances> {
   if (task.snapshot.value.task !== 'open') return { drifted: [], waiting_on: [] };
-  const known = { drifted: driftedArtifacts(task), waiting_on: await waitingOn(task.session, task.record) };
+  const { session, record } = task;
+  const upstream = await upstreamOf(session, record);
+  const known = { drifted: driftedArtifacts(task), waiting_on: await waitingOn(session, record, upstream) };
   if (!task.stored.home || known.waiting_on.length > 0) return known;
-  return { ...known, elsewhere: task.isElsewhere, lacking: await (await import('./whereabouts.js')).lackOf(task) };
+  const { lackOf } = await import('./whereabouts.js');
+  return { ...known, elsewhere: task.isElsewhere, lacking: await lackOf(task, upstream) };
 }
 
 /** A task's own card, whatever its children could do. */

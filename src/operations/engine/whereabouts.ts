@@ -3,28 +3,36 @@ import type { Arrival, Lack } from '../../generated/event.js';
 import { outwardStatus, type Tree } from '../../machine/state.js';
 import type { StoredTask } from '../../store/store.js';
 import type { Session } from '../session.js';
-import { ancestorsOf, loadRow } from './load.js';
+import { restore, unlessBroken } from './load.js';
 import type { Task } from './task.js';
+import { type Upstream, upstreamOf } from './waiting.js';
 import { workdirOf, workingTreeAt, workingTreeOf } from './workspace.js';
 
 const PATHS_NAMED = 20;
 
-/** Choosing may ask about many tasks, and looks at each folder once. */
 const snapshots = new WeakMap<Session, Map<string, Tree | undefined>>();
 
+/** A folder's code. Choosing and moving may ask about many tasks, so a session looks at each folder once. */
+export async function lookAt(session: Session, workdir: string) {
+  const tree = await workingTreeAt(session, workdir);
+  const seen = snapshots.get(session) ?? new Map<string, Tree | undefined>();
+  snapshots.set(session, seen);
+  if (!seen.has(workdir)) seen.set(workdir, await tree?.snapshot());
+  const now = seen.get(workdir);
+  return tree && now && { tree, now };
+}
+
 /** The tasks whose code this one builds on: itself, those above it, and the finished ones that it waited for. */
-async function sourcesOf(task: Task): Promise<StoredTask[]> {
+async function sourcesOf(task: Task, upstream: Upstream | undefined): Promise<StoredTask[]> {
   const { session } = task;
-  const sources = [task.stored, ...(await ancestorsOf(session, task.record))];
+  const { ancestors, dependencies } = upstream ?? (await upstreamOf(session, task.record));
   const awaited = [...task.descendants()];
-  for (const id of new Set(sources.flatMap(({ record }) => record.blocked_by))) {
-    const dependency = await loadRow(session, { id });
+  for (const found of dependencies.values()) {
+    const dependency = found && (found.restored ?? (await unlessBroken(restore(session, found.stored))));
     if (dependency) awaited.push(dependency, ...dependency.descendants());
   }
-  return [
-    ...sources,
-    ...awaited.filter(({ snapshot }) => outwardStatus(snapshot) === 'done').map(({ stored }) => stored),
-  ];
+  const finished = awaited.filter(({ snapshot }) => outwardStatus(snapshot) === 'done');
+  return [task.stored, ...ancestors, ...finished.map(({ stored }) => stored)];
 }
 
 async function missingIn(
@@ -33,19 +41,15 @@ async function missingIn(
   { id, created_at }: StoredTask['record'],
 ): Promise<string[]> {
   const marks = await session.store.codeOf(id);
-  const tree = await workingTreeAt(session, workdir);
-  const seen = snapshots.get(session) ?? new Map<string, Tree | undefined>();
-  snapshots.set(session, seen);
-  if (!seen.has(workdir)) seen.set(workdir, await tree?.snapshot());
-  const now = seen.get(workdir);
+  const seen = await lookAt(session, workdir);
   const { unmatched } = await import('../../system/marks.js');
-  return tree && now ? unmatched(tree, now, marks, created_at) : Object.keys(marks);
+  return seen ? unmatched(seen.tree, seen.now, marks, created_at) : Object.keys(marks);
 }
 
 /** The first code that was written elsewhere, that the task builds on, and that this checkout lacks. */
-export async function lackOf(task: Task): Promise<Lack | undefined> {
+export async function lackOf(task: Task, upstream?: Upstream): Promise<Lack | undefined> {
   const { session } = task;
-  for (const { record, home } of task.stored.home?.excused ? [] : await sourcesOf(task)) {
+  for (const { record, home } of task.stored.home?.excused ? [] : await sourcesOf(task, upstream)) {
     if (!home?.hasCode || home.isHere) continue;
     const workdir = await workdirOf(session, task.record);
     let paths = await missingIn(session, workdir, record);
