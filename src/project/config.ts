@@ -61,6 +61,8 @@ function withDefaults(file: ConfigFile) {
 /** Folders' names repeat, so they cannot keep projects apart in a database. The letter keeps YAML from reading a number. */
 export const newProjectKey = () => `p${randomBytes(10).toString('hex')}`;
 
+export const projectKey = ({ project }: Config) => project.key ?? project.id ?? '';
+
 export function configPath(root: string): string {
   return inside(root, join(CONTROL, 'config.yaml'));
 }

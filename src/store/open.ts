@@ -1,4 +1,5 @@
 import { OwlError } from '../errors.js';
+import { projectKey } from '../project/config.js';
 import type { Project } from '../project/project.js';
 import { FilesystemStore } from './filesystem/filesystem-store.js';
 import { storeChanged } from './record.js';
@@ -17,8 +18,8 @@ export function databaseUrl({ OWL_DATABASE_URL }: NodeJS.ProcessEnv): string {
 }
 
 /** Two configs with the same answer lead to the same store. */
-export const storeOf = ({ config: { project, settings } }: Project) =>
-  settings.storage.backend === 'postgres' ? `postgres ${project.key ?? project.id ?? ''}` : 'filesystem';
+export const storeOf = ({ config }: Project) =>
+  config.settings.storage.backend === 'postgres' ? `postgres ${projectKey(config)}` : 'filesystem';
 
 export function openStore(project: Project, env: NodeJS.ProcessEnv): TaskStore {
   if (project.config.settings.storage.backend === 'filesystem') return new FilesystemStore(project);

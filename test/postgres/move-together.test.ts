@@ -74,6 +74,7 @@ test('Each change that another machine makes during a move out is either in the 
   await moveOut(p);
   expect(await Promise.all(writers)).toEqual(['store_moved', 'store_moved']);
   expect(await titlesOf(p)).toEqual(made.sort());
+  expect((await refusal(titlesOf(other))).fix).toContain('git pull');
   expect((await refusal(moveOut(other))).code).toBe('store_moved');
   expect((await refusal(moveIn(other))).code).toBe('move_failed');
   p.clone();
@@ -174,7 +175,7 @@ test('A move out that ended between its commit and its switch is finished.', asy
   await p.task(STEPS, ARTIFACTS);
   await moveOut(p);
   editBackend(p, 'filesystem', 'postgres');
-  expect((await refusal(titlesOf(p))).code).toBe('store_moved');
+  expect(await refusal(titlesOf(p))).toMatchObject({ code: 'store_moved', fix: 'owl store move --to filesystem' });
   expect(await moveOut(p)).toMatchObject({ moved: true, copied: { tasks: 0 } });
   expect(await titlesOf(p)).toEqual(['A task']);
 });

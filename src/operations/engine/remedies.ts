@@ -1,4 +1,5 @@
 // What a person can do about stored state that Owl cannot mend, which depends on where it is stored.
+import { projectKey } from '../../project/config.js';
 import { isWithin } from '../../project/containment.js';
 import type { Project } from '../../project/project.js';
 import { slotPath } from '../../store/slot-path.js';
@@ -6,8 +7,8 @@ import type { Task } from './task.js';
 
 const literal = (text: string) => `'${text.replaceAll("'", "''")}'`;
 
-export function remediesIn({ config: { project, settings } }: Project) {
-  const onFiles = settings.storage.backend === 'filesystem';
+export function remediesIn({ config }: Project) {
+  const onFiles = config.settings.storage.backend === 'filesystem';
   return {
     pin: (hash: string) => (onFiles ? `.owl/machines/${hash}.json` : `row ${hash} of owl_pins`),
     log: onFiles ? 'events.jsonl' : 'rows of owl_events',
@@ -16,7 +17,7 @@ export function remediesIn({ config: { project, settings } }: Project) {
     dropRecord: (id: string) =>
       onFiles
         ? "delete the task's task.yaml"
-        : `send the SQL UPDATE owl_tasks SET record = '' WHERE project = ${literal(project.key ?? project.id ?? '')} AND id = ${literal(id)};`,
+        : `send the SQL UPDATE owl_tasks SET record = '' WHERE project = ${literal(projectKey(config))} AND id = ${literal(id)};`,
   };
 }
 

@@ -1,9 +1,23 @@
 import { OwlError } from '../../errors.js';
+import { projectKey } from '../../project/config.js';
 import type { Project } from '../../project/project.js';
 import { Connection } from './connection.js';
+import { checkoutId } from './home.js';
 import { isCurrent, migrate, refuseNewer } from './schema.js';
 
 const NO_SUCH_TABLE = '42P01';
+
+const notPulled = () =>
+  new OwlError('store_moved', "Another checkout has moved this project's tasks out of the database, into files.", {
+    fix: 'Get them with git pull, once that checkout has pushed them.',
+  });
+
+const notSwitched = () =>
+  new OwlError(
+    'store_moved',
+    'This checkout has moved its tasks into files, and its config still names the database.',
+    { fix: 'owl store move --to filesystem' },
+  );
 
 /** One project's part of a database. In every query, `$1` is the project's key. */
 export class Database {
@@ -14,15 +28,22 @@ export class Database {
   /** `evenIfMoved` opens a project whose tasks have been moved out. */
   constructor(
     url: string,
-    { config }: Project,
+    private readonly project: Project,
     private readonly evenIfMoved = false,
   ) {
-    this.key = config.project.key ?? config.project.id ?? '';
+    this.key = projectKey(project.config);
     if (!this.key)
       throw new OwlError('config_invalid', 'A project needs project.key to keep its tasks in a database.', {
         fix: 'Add one to .owl/config.yaml, which no other project in the database has.',
       });
     this.connection = new Connection(url);
+  }
+
+  /** Which checkout moved the tasks out, if one has. Their rows stay, as they were then. */
+  async movedOut(): Promise<'here' | 'elsewhere' | undefined> {
+    const query = 'SELECT checkout FROM owl_moved_projects WHERE project = $1';
+    const [row] = await this.connection.query<{ checkout: string | null }>(query, [this.key]);
+    return row && (row.checkout === (await checkoutId(this.project)) ? 'here' : 'elsewhere');
   }
 
   /** Whether the schema is this Owl's. */
@@ -32,10 +53,7 @@ export class Database {
       [this.key],
     );
     refuseNewer(state?.version ?? 0);
-    if (state?.moved && !this.evenIfMoved)
-      throw new OwlError('store_moved', "This project's tasks were moved out of the database, into files.", {
-        fix: 'Get them with git pull. If the move was cut short, run it again where it began: owl store move --to filesystem',
-      });
+    if (state?.moved && !this.evenIfMoved) throw (await this.movedOut()) === 'here' ? notSwitched() : notPulled();
     return isCurrent(state?.version);
   }
 

@@ -63,11 +63,8 @@ export class Tables {
     this.lastPulse = performance.now();
   }
 
-  /** Which checkout moved the tasks out, if one has. Their rows stay, as they were then. */
-  async movedOut(): Promise<'here' | 'elsewhere' | undefined> {
-    const query = 'SELECT checkout FROM owl_moved_projects WHERE project = $1';
-    const [row] = await this.database.query<{ checkout: string | null }>(query);
-    return row && (row.checkout === this.checkout ? 'here' : 'elsewhere');
+  movedOut(): ReturnType<Database['movedOut']> {
+    return this.database.movedOut();
   }
 
   async markMovedOut(isOut: boolean): Promise<void> {
