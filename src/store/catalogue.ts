@@ -18,7 +18,8 @@ export interface Selection {
 
 /** Answers questions about many tasks with no more rows than are asked for. */
 export interface Catalogue {
-  readonly damaged: Listing['damaged'];
+  /** The damaged tasks: all of them where they have no row, and else those among the rows that are shown. */
+  damage(shown: { id: string }[]): Promise<Listing['damaged']>;
   select(selection: Selection, limit?: number): Promise<{ rows: TaskRow[]; total: number }>;
   rowOf(id: string): Promise<TaskRow | undefined>;
   childrenOfAll(ids: string[]): Promise<TaskRow[]>;

@@ -1,7 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { startBoard } from '../../src/board/server.js';
 import { views } from '../../src/board/views.js';
-import { onFiles } from '../support/database.js';
 import { Project, project, scratch } from '../support/project.js';
 import { briefed, otherSite, serve } from './board.js';
 
@@ -112,14 +111,13 @@ describe('owl board', () => {
     });
   });
 
-  // A database lists its tasks without reading their records.
-  if (onFiles)
-    it('names a task whose file is damaged, and lists the rest', async () => {
-      const { app, task, board } = await waiting();
-      const broken = (await app.api.createTask({ title: 'Broken' })).task.id;
-      await app.damage(broken);
-      expect(await board.view('overview')).toMatchObject({ tasks: [{ id: task }], damaged: [{ task_id: broken }] });
-    });
+  it('names a task whose record is damaged, and lists the rest', async () => {
+    const { app, task, board } = await waiting();
+    const broken = (await app.api.createTask({ title: 'Broken' })).task.id;
+    await app.damage(broken);
+    for (const { tasks, damaged } of [await board.view('overview'), await app.api.listTasks()])
+      expect([tasks[0], damaged]).toMatchObject([{ id: task }, [{ task_id: broken }]]);
+  });
 
   it('counts a child as blocked until its parent is ready for it', async () => {
     const app = await project({ git: false });

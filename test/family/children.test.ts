@@ -174,7 +174,7 @@ test('a damaged descendant keeps its logged status, and the family does not move
   const { p, parent, leaf } = await readyToArchive();
   await p.damage(leaf);
   expect((await p.steps(parent)).gather).toBe('done');
-  if (onFiles) expect((await p.api.taskTree()).damaged).toMatchObject([{ task_id: leaf }]);
+  expect((await p.api.taskTree()).damaged).toMatchObject([{ task_id: leaf }]);
   expect(await refusal(p.api.archive({ task: parent }))).toMatchObject({
     code: 'task_damaged',
     details: { damaged: [leaf] },

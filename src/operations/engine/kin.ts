@@ -1,19 +1,19 @@
 import type { Catalogue } from '../../store/catalogue.js';
 import { rowOf, type TaskRow } from '../../store/record.js';
 import { byParent, followsChildren } from '../../store/rows.js';
-import type { Listing } from '../../store/store.js';
 import type { Session } from '../session.js';
 import { loadRow } from './load.js';
 
 /** Every task's present row, by itself and under its parent. */
-export interface Kin extends Listing {
+export interface Kin {
+  rows: TaskRow[];
   children: Map<string | null, TaskRow[]>;
 }
 
 export async function kinOf(session: Session): Promise<Kin> {
-  const { rows: stored, damaged } = await session.store.list();
+  const { rows: stored } = await session.store.list();
   const rows = await withNews(session, stored, byParent(stored));
-  return { rows, children: byParent(rows), damaged };
+  return { rows, children: byParent(rows) };
 }
 
 /** How many rows a page holds, or undefined for all. */

@@ -42,6 +42,10 @@ export default operation({
       }
       return nodes;
     };
-    return { tasks: await grow(tops.rows), total: tops.total, ...damageIn(catalogue, input) };
+    return {
+      tasks: await grow(tops.rows),
+      total: tops.total,
+      ...(await damageIn(catalogue, [...family.values()], input)),
+    };
   },
 });

@@ -24,11 +24,9 @@ function stateOf(row: TaskRow, isBlocked: boolean, isClaimed: boolean): State {
 /** For each task, those that hold it up. What holds a child up from above is the same for its siblings, and is read once. */
 async function holdUpsIn(session: Session, { rows, children }: Kin): Promise<(row: TaskRow) => string[]> {
   const fromAbove = new Map<string | null, string[]>();
-  for (const [parent, siblings] of children) {
-    const open = parent === null ? undefined : siblings.find(({ status }) => status === 'open');
-    const record = open && (await recordIfSound(session, open.id));
-    if (record) fromAbove.set(parent, await waitingOn(session, { ...record, blocked_by: [] }));
-  }
+  for (const [parent_id, siblings] of children)
+    if (parent_id !== null && siblings.some(({ status }) => status === 'open'))
+      fromAbove.set(parent_id, await waitingOn(session, { parent_id, blocked_by: [] }));
   const blockersOf = blockersIn(rows);
   return (row) => [...blockersOf(row), ...(fromAbove.get(row.parent_id) ?? [])];
 }
@@ -58,6 +56,7 @@ export default operation({
   },
   async run(session, { state: wanted, search = '', workflow, label, parent, offset = 0, limit = 50 }) {
     const kin = await kinOf(session);
+    const catalogue = await session.store.catalogue();
     const claims = new Map(
       (await session.store.claims()).filter(({ is_live }) => is_live).map((claim) => [claim.task_id, claim]),
     );
@@ -101,7 +100,7 @@ export default operation({
       counts: [...groups].map(([state, rows]) => ({ state, count: rows.length })),
       workflows: [...new Set(kin.rows.map((row) => row.workflow))].sort(),
       labels: [...new Set(kin.rows.flatMap((row) => row.labels))].sort(),
-      ...damageIn(kin, {}),
+      ...(await damageIn(catalogue, tasks, {})),
     };
   },
 });

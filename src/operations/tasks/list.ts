@@ -11,9 +11,12 @@ import type { Session } from '../session.js';
 
 export const withoutFlags = ({ closed, coding, unpromoted, ...summary }: TaskRow): TaskSummary => summary;
 
-/** A damaged task has no row, and must not go missing unnoticed. */
-export function damageIn({ damaged }: Pick<Catalogue, 'damaged'>, paging: Parameters<typeof pageOf>[1]) {
-  const shown = pageOf(damaged, paging).map(({ task_id, error }) => ({ task_id, message: error.message }));
+/** A damaged task has no row or an outdated one, and must not go unnoticed. */
+export async function damageIn(catalogue: Catalogue, rows: { id: string }[], paging: Parameters<typeof pageOf>[1]) {
+  const shown = pageOf(await catalogue.damage(rows), paging).map(({ task_id, error }) => ({
+    task_id,
+    message: error.message,
+  }));
   return shown.length > 0 ? { damaged: shown } : {};
 }
 
@@ -77,11 +80,7 @@ export default operation({
       return input.blocked ? blocked(session, selection) : selected(session, catalogue, selection, lengthOf(input));
     };
     const { rows, total } = await find();
-    return {
-      tasks: pageOf(rows.sort(orderOf(selection)), input).map(withoutFlags),
-      total,
-      current: currentId(session) ?? null,
-      ...damageIn(catalogue, input),
-    };
+    const tasks = pageOf(rows.sort(orderOf(selection)), input).map(withoutFlags);
+    return { tasks, total, current: currentId(session) ?? null, ...(await damageIn(catalogue, tasks, input)) };
   },
 });

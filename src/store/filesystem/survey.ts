@@ -23,6 +23,10 @@ export class Survey implements Listing, Catalogue {
     readonly damaged: Listing['damaged'],
   ) {}
 
+  async damage(): ReturnType<Catalogue['damage']> {
+    return this.damaged;
+  }
+
   childrenOf(id: string): TaskRow[] {
     return ((this.families ??= byParent(this.rows)).get(id) ?? []).toSorted(inWorkOrder);
   }

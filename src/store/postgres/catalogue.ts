@@ -1,8 +1,9 @@
 import type { Catalogue, Selection } from '../catalogue.js';
 import type { Database } from './database.js';
+import { everyTask } from './every-task.js';
 import { inboxIn } from './queue.js';
 import { storedLabels } from './task-columns.js';
-import { rowsIn } from './task-table.js';
+import { checkedRecord, rowsIn } from './task-table.js';
 
 function conditionOf({ archived, labels = [], isTop, ...exact }: Selection) {
   const given = Object.entries({
@@ -23,10 +24,12 @@ function conditionOf({ archived, labels = [], isTop, ...exact }: Selection) {
 }
 
 export class PostgresCatalogue implements Catalogue {
-  /** A row is written with its record, so only a fresh listing finds damage. */
-  readonly damaged = [];
-
   constructor(private readonly database: Database) {}
+
+  async damage(shown: { id: string }[]): ReturnType<Catalogue['damage']> {
+    const ids = shown.map(({ id }) => id);
+    return (await everyTask(this.database, (found) => void checkedRecord(found), ids)).damaged;
+  }
 
   async select(selection: Selection, limit?: number): ReturnType<Catalogue['select']> {
     const { condition, values } = conditionOf(selection);
