@@ -43,6 +43,8 @@ export interface FileMark {
   after: string | null;
   added?: string[];
   removed?: string[];
+  /** Taken from a tree that no event has, whose edits may be undone unseen. The next event with a tree renews it. */
+  provisional?: true;
 }
 
 export type CodeMarks = Record<string, FileMark>;
@@ -98,8 +100,11 @@ export interface TaskStore {
 
   /** Every task's id. Unlike `list`, it writes no cache. */
   ids(): Promise<string[]>;
-  /** `fresh` reads every task itself, in place of what is kept about it. */
-  list(options?: { fresh?: boolean }): Promise<Listing>;
+  /**
+   * `fresh` reads every task itself, in place of what is kept about it. With `linkedTo`, it may leave out the tasks to
+   * which no chain of dependencies, parents and children leads from those.
+   */
+  list(options?: { fresh?: boolean; linkedTo?: string[] }): Promise<Listing>;
   catalogue(): Promise<Catalogue>;
   /**
    * The unclaimed, unblocked tasks with these labels that may have work, the most important first. Within a

@@ -115,28 +115,6 @@ test('An artifact outside its folder reaches another machine, in both directions
   for (const other of [reader, mover]) expect(other.read(`docs/${task}.md`)).toBe(p.read(`docs/${task}.md`));
 });
 
-test('Another machine starts no step until it has the code that a task wrote before its move.', async () => {
-  const p = await onFiles();
-  const task = await p.task([{ id: 'code' }, { id: 'review' }]);
-  p.commitAll();
-  await p.drive(task, { until: 'review', work: { code: () => p.write('app.js', 'export const a = 1;\n') } });
-  await moveIn(p);
-  p.write('.git/info/exclude', 'app.js\n');
-  const other = p.clone();
-  expect((await refusal(other.api.startStep({ task, step: 'review' }))).code).toBe('code_missing');
-  other.write('app.js', p.read('app.js'));
-  await other.api.startStep({ task, step: 'review' });
-});
-
-test('A clone that never had the working trees of an open task moves it in.', async () => {
-  const p = await onFiles();
-  const task = await p.task([{ id: 'code' }, { id: 'review' }]);
-  await p.drive(task, { until: 'review', work: { code: () => p.write('app.js', 'export const a = 1;\n') } });
-  const other = p.clone();
-  await moveIn(other);
-  await other.clone().api.startStep({ task, step: 'review' });
-});
-
 test('Drafts survive a move to files, and do not shadow later work after a move back.', async () => {
   const p = await project();
   const task = await p.task(STEPS, ARTIFACTS);

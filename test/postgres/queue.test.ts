@@ -104,3 +104,14 @@ test('the count of what waits for a person follows each decision', async () => {
   await p.api.abandonTask({ task: tasks[0] });
   expect(await counts()).toEqual([1, 1]);
 });
+
+test('the search for a cycle reads only the tasks to which links lead', async () => {
+  const p = await familyProject();
+  await p.workflow([{ id: 'gather', requires_children: true }], { id: 'late', kind: 'composite_task' });
+  const first = await create(p);
+  const parent = await create(p, 'late', { after: [first] });
+  const [one, two] = [await child(p, parent), await child(p, parent)];
+  await create(p, 'job', { after: [one] });
+  const { rows } = await storeOf(p).list({ linkedTo: [one] });
+  expect(rows.map(({ id }) => id).sort()).toEqual([first, parent, one, two].sort());
+});

@@ -15,7 +15,7 @@ export default operation({
     const result = await changeTask(await loadTask(session, input.task), async (fresh) => {
       const { blocked_by } = fresh.record;
       if (blocked_by.includes(dependency)) return;
-      refuseCycle((await session.store.list()).rows, fresh.summary, dependency);
+      refuseCycle((await session.store.list({ linkedTo: [dependency] })).rows, fresh.summary, dependency);
       fresh.send({ type: 'task.updated', blocked_by: [...blocked_by, dependency] });
     });
     return { blocked_by: result.task.record.blocked_by, ...(await taskOutcome(result)) };

@@ -125,7 +125,7 @@ export default operation({
       }
       await store.transact(async (transaction) => {
         checkParent(await store.load(parent_id));
-        const rows = after.length ? (await store.list()).rows : [];
+        const rows = after.length ? (await store.list({ linkedTo: after })).rows : [];
         for (const { task } of drafts)
           for (const id of after) refuseCycle(rows, { id: task.id, parent_id, blocked_by: [] }, id);
         const siblings = input.from ? (await store.children(parent_id)).tasks : [];

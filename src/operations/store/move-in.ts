@@ -9,6 +9,7 @@ import { FilesystemStore } from '../../store/filesystem/filesystem-store.js';
 import { Layout } from '../../store/filesystem/layout.js';
 import { stampOf, unfit } from '../../store/filesystem/transfer-folder.js';
 import { batchesOf, cannotMove, type Parcel, PARTS } from '../../store/parcel.js';
+import { rowOf } from '../../store/record.js';
 import type { CodeMarks } from '../../store/store.js';
 import { tryGit } from '../../system/git.js';
 import { looksSecret } from '../../system/secrets.js';
@@ -72,8 +73,8 @@ class OnFiles extends Session {
 }
 
 async function marksOf(session: Session, { record, folder }: Local): Promise<CodeMarks> {
-  const { value, context } = record.snapshot;
-  return value.task === 'open' && context.spans ? marksSince(await restore(session, { record, folder })) : {};
+  const { status, coding } = rowOf(record);
+  return status === 'open' && coding ? marksSince(await restore(session, { record, folder })) : {};
 }
 
 /** Returns whether there was anything to do. */

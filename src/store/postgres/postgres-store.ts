@@ -19,6 +19,7 @@ import {
   EVERY_TASK,
   findTasks,
   type Found,
+  linkedRows,
   lockFamily,
   rowsIn,
   storedRecord,
@@ -149,8 +150,9 @@ export class PostgresStore implements TaskStore {
     return JSON.parse(row?.code ?? '{}') as CodeMarks;
   }
 
-  async list({ fresh = false } = {}): Promise<Listing> {
+  async list({ fresh, linkedTo }: Parameters<TaskStore['list']>[0] = {}): Promise<Listing> {
     if (this.pending) await this.database.lock('links');
+    if (linkedTo) return { rows: await linkedRows(this.database, linkedTo), damaged: [] };
     if (!fresh) return { rows: rowsIn(await this.database.query(`SELECT summary ${EVERY_TASK}`)), damaged: [] };
     const { sound, damaged } = await everyTask(this.database, (found) => rowOf(checkedRecord(found)));
     return { rows: sound, damaged };

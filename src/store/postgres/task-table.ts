@@ -119,6 +119,18 @@ export function eventsIn(id: string, lines: string[]): LoggedEvent[] {
   });
 }
 
+/** These tasks, and all to which their dependencies, parents and children lead. */
+export async function linkedRows(database: Database, ids: string[]): Promise<TaskRow[]> {
+  const own = 'FROM owl_tasks WHERE id = linked.id AND project = $1';
+  const query = `WITH RECURSIVE linked (id) AS (
+      SELECT unnest($2::text[]) COLLATE "C"
+      UNION SELECT further.id FROM linked, LATERAL (
+        SELECT unnest(blocked_by || parent_id) ${own}
+        UNION ALL SELECT id FROM owl_tasks WHERE parent_id = linked.id AND project = $1 OFFSET 0) further (id))
+    SELECT summary FROM linked, LATERAL (SELECT summary ${own} OFFSET 0) t`;
+  return rowsIn(await database.query(query, ids));
+}
+
 /** Holds a task's family until the transaction ends, by a lock that is named for the top of the family. */
 export async function lockFamily(database: Database, id: string): Promise<void> {
   await database.query(
