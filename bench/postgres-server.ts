@@ -21,21 +21,23 @@ const NOBODY = process.getuid?.() === 0 ? { uid: 65534, gid: 65534 } : undefined
 
 export class PostgresServer {
   readonly folder = mkdtempSync(join(tmpdir(), 'owl-pg-'));
-  readonly socket = join(this.folder, '.s.PGSQL.5432');
   private readonly data = join(this.folder, 'data');
   private readonly options = { ...NOBODY, cwd: this.folder, env: {}, stdio: 'ignore' } as const;
   private process: ChildProcess | undefined;
 
-  /** `settings` are the server's own, such as `fsync=off`. */
-  constructor(private readonly settings: string[] = []) {
+  /** `settings` are the server's own, such as `fsync=off`. With a `port`, it also listens on 127.0.0.1. */
+  constructor(
+    private readonly settings: string[] = [],
+    private readonly port?: number,
+  ) {
     if (!postgresPrograms) throw new Error('PostgreSQL is not installed.');
     if (NOBODY) chownSync(this.folder, NOBODY.uid, NOBODY.gid);
     const args = ['--username=owl', '--auth=trust', '--encoding=UTF8', '--no-locale', '--no-sync', this.data];
     execFileSync(join(postgresPrograms, 'initdb'), args, this.options);
   }
 
-  url(database = 'postgres', folder = this.folder): string {
-    return `postgres://owl:not-asked-for@/${database}?host=${encodeURIComponent(folder)}`;
+  url(database = 'postgres'): string {
+    return `postgres://owl:not-asked-for@/${database}?host=${encodeURIComponent(this.folder)}${this.port ? `&port=${this.port}` : ''}`;
   }
 
   async query<Row extends object>(text: string, values?: unknown[], database?: string): Promise<Row[]> {
@@ -51,7 +53,7 @@ export class PostgresServer {
   /** Returns once it answers, which after a kill is once it has recovered. */
   async start(): Promise<this> {
     const settings = [
-      'listen_addresses=',
+      ...(this.port ? ['listen_addresses=127.0.0.1', `port=${this.port}`] : ['listen_addresses=']),
       `unix_socket_directories=${this.folder}`,
       'dynamic_shared_memory_type=mmap',
       ...this.settings,
@@ -93,7 +95,8 @@ export class PostgresServer {
   /** As `kill -9` of every process. Linux only. */
   async kill(): Promise<void> {
     await this.end(() => this.signal('SIGKILL'));
-    for (const lock of [join(this.data, 'postmaster.pid'), `${this.socket}.lock`]) rmSync(lock, { force: true });
+    for (const lock of ['data/postmaster.pid', `.s.PGSQL.${this.port ?? 5432}.lock`])
+      rmSync(join(this.folder, lock), { force: true });
   }
 
   async remove(): Promise<void> {

@@ -15,7 +15,8 @@ const UNREACHABLE: Record<string, string> = {
   EAI_AGAIN: 'its host is unknown',
 };
 const REFUSED: Record<string, string> = {
-  '28': 'the user or password was not accepted',
+  '28P01': 'the user or password was not accepted',
+  '28000': 'the server does not admit this user from here, or only with TLS or a client certificate',
   '3D000': 'the database does not exist',
   '3F000': 'the user has no schema to make tables in',
   '42501': 'the user lacks a privilege, such as that to make tables',
@@ -29,9 +30,24 @@ const reasonIn = (reasons: Record<string, string>, code: string) =>
 export const refused = (reason: string, fix?: string) =>
   new OwlError('store_refused', `OWL_DATABASE_URL cannot be used: ${reason}.`, { fix });
 
+const TRUST = "Give the server's authority, or its self-signed certificate, as sslrootcert=<file>.";
+
+function tlsFault({ code = '', message, syscall }: NodeJS.ErrnoException): OwlError | undefined {
+  if (syscall === 'open' || code === 'EISDIR')
+    return refused('a certificate or key that it names cannot be read', "Give the file's absolute path.");
+  if (code === 'ERR_TLS_CERT_ALTNAME_INVALID')
+    return refused("the server's certificate is for another name", 'Use the host name that the certificate has.');
+  if (/^ERR_(O?SSL|TLS)/.test(code))
+    return refused(`TLS could not be set up (${code})`, 'Check sslcert and sslkey, and what the server accepts.');
+  if (/CERT|SIGNATURE|^INVALID_(CA|PURPOSE)$/.test(code))
+    return refused(`the server's certificate was not accepted (${code})`, TRUST);
+  if (message.includes('sslmode=verify-ca')) return refused('its sslmode needs sslrootcert', TRUST);
+  return message.includes('not support SSL') ? refused('it asks for TLS, and the server has none') : undefined;
+}
+
 export function faultOf(error: unknown): OwlError {
   if (error instanceof OwlError) return error;
-  const { code = '', message, syscall } = error as NodeJS.ErrnoException;
+  const { code = '', message } = error as NodeJS.ErrnoException;
   const refusal = reasonIn(REFUSED, code);
   if (refusal) return refused(refusal);
   if (CONTENDED.some((start) => code.startsWith(start)))
@@ -42,10 +58,9 @@ export function faultOf(error: unknown): OwlError {
     return new OwlError('io_error', `The database reported an error: ${message.replace(/".*"/, '"…"')}`, {
       details: { sqlstate: code },
     });
-  if (syscall === 'open') return refused('a certificate or key that it names cannot be read');
-  if (/CERT|SSL|TLS|SIGNATURE/.test(code)) return refused(`the server's certificate was not accepted (${code})`);
+  const insecurity = tlsFault(error as NodeJS.ErrnoException);
+  if (insecurity) return insecurity;
   if (message.startsWith('SASL')) return refused('the password is missing, or was not accepted');
-  if (message.includes('not support SSL')) return refused('it asks for TLS, and the server has none');
   if (error instanceof TypeError || error instanceof URIError || error instanceof RangeError)
     return refused('it is malformed', 'Percent-encode any of / ? # @ % in the user and the password.');
   const why = reason ?? (/timeout/i.test(message) ? 'it did not answer in time' : 'the connection broke');
