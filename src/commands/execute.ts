@@ -6,6 +6,7 @@ import type { CheckProgress } from '../operations/session.js';
 import { showArgv } from '../workflow/gate.js';
 import type { CommandSpec } from './command.js';
 import { readInput } from './input.js';
+import { print } from './stdout.js';
 import { errorText } from './text/error.js';
 
 /** Titles, reasons and outputs are other people's text, and must not steer the terminal. */
@@ -18,7 +19,7 @@ export function wantsJson(argv: string[]): boolean {
 export function report(fault: unknown, json: boolean): void {
   const error = OwlError.from(fault);
   if (process.env.OWL_DEBUG) console.error(error.cause ?? error);
-  if (json) process.stdout.write(`${JSON.stringify({ ok: false, error })}\n`);
+  if (json) print(`${JSON.stringify({ ok: false, error })}\n`);
   else process.stderr.write(`${harmless(errorText(error))}\n`);
   process.exitCode = error.exitCode;
 }
@@ -42,7 +43,7 @@ export async function execute(id: string, spec: CommandSpec, argv: string[]): Pr
       onProgress: isatty(2) ? showProgress : undefined,
     });
     const text = json ? JSON.stringify({ ok: true, ...result }) : spec.text(result);
-    process.stdout.write(json ? `${text}\n` : spec.raw && !isatty(1) ? text : `${harmless(text).trimEnd()}\n`);
+    print(json ? `${text}\n` : spec.raw && !isatty(1) ? text : `${harmless(text).trimEnd()}\n`);
   } catch (error) {
     report(error, json);
   }

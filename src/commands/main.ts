@@ -1,6 +1,7 @@
 import { OwlError } from '../errors.js';
 import { nearest } from '../nearest.js';
 import { execute, report, wantsJson } from './execute.js';
+import { stdoutStream } from './stdout.js';
 import { table } from './table.js';
 
 /** Splits off the command's own words. The global flags may come before them. */
@@ -47,16 +48,13 @@ function unknownCommand(words: string[]): OwlError {
 
 /** Every command is parsed by oclif's parser. The rest of oclif costs 8 ms to load, so it is loaded only for help. */
 export async function main(argv: string[]): Promise<void> {
-  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-    // A reader such as `head` has seen enough.
-    if (error.code !== 'EPIPE') process.exitCode = 3;
-  });
   const asksHelp = argv[0] === 'help';
   const { words, id, rest } = route(asksHelp ? argv.slice(1) : argv);
   const flags = rest.slice(0, rest.includes('--') ? rest.indexOf('--') : undefined);
   const wantsHelp = asksHelp || flags.includes('--help') || flags.includes('-h');
   const spec = table.get(id ?? '');
   if (id && spec && !wantsHelp) return execute(id, spec, rest);
+  stdoutStream();
   try {
     if (words.length === 0 && flags.some((flag) => ['--version', '-V', '-v'].includes(flag)))
       (await import('./help.js')).showVersion(wantsJson(argv));

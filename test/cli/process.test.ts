@@ -25,15 +25,26 @@ describe('the owl process', () => {
     const { task } = await p.api.createTask({ title: 'Long' });
     const body = 'Ünïcode line\n'.repeat(90_000);
     await p.artifact(task.id, 'plan', body);
-    const piped = (reader) =>
-      spawnSync('sh', ['-c', `"$0" "$1" artifact read plan --json | ${reader}`, process.execPath, bin], {
+    const piped = (reader, flags = '') =>
+      spawnSync('sh', ['-c', `"$0" ${flags} "$1" artifact read plan --json | ${reader}`, process.execPath, bin], {
         cwd: p.root,
         env: p.env,
         encoding: 'utf8',
         maxBuffer: 1 << 24,
       });
     expect(JSON.parse(piped('(sleep 1; cat)').stdout).body).toBe(body);
+    // Node makes a pipe non-blocking once it has used it, and so may a program that starts Owl.
+    p.write('use-stdout.cjs', 'process.stdout;');
+    expect(JSON.parse(piped('(sleep 1; cat)', '-r ./use-stdout.cjs').stdout).body).toBe(body);
     expect(piped('head -c 10')).toMatchObject({ stdout: '{"ok":true', stderr: '' });
+  });
+
+  it.runIf(fs.existsSync('/dev/full'))('exits 3 when its result cannot be written', async () => {
+    const p = await project({ git: false });
+    const stdio = ['ignore', fs.openSync('/dev/full', 'w'), 'ignore'];
+    expect(
+      spawnSync(process.execPath, [bin, 'task', 'list', '--json'], { cwd: p.root, env: p.env, stdio }).status,
+    ).toBe(3);
   });
 
   it('exits 1 on a refusal, with a code, a message and a fix in either form', () => {
