@@ -7,6 +7,7 @@ import { explainErrors, pathOf } from '../workflow/schema.js';
 import type { YamlSource } from '../workflow/yaml.js';
 import { compileFieldSchema } from './field-schema.js';
 import type { FrontMatter } from './front-matter.js';
+import type { Template } from './template.js';
 import { substance } from './text.js';
 import { describeField, fieldRules, type FieldRule } from './type.js';
 import { violation, type Violation } from './violation.js';
@@ -19,7 +20,7 @@ const compiled = new WeakMap<object, ReturnType<typeof compileFieldSchema>>();
 export function checkFields(
   front: FrontMatter,
   definition: ArtifactTypeDefinition,
-  template: Fields,
+  template: Template,
 ): { fields: Fields; violations: Violation[] } {
   const { yaml, fault } = front;
   const fields = { ...front.fields };
@@ -70,7 +71,7 @@ export function checkFields(
     ),
   ];
   for (const rule of required) {
-    const problem = unfilled(rule, fields[rule.key], template[rule.key]);
+    const problem = unfilled(rule, fields[rule.key], template);
     if (problem && !violations.some(({ field }) => field === rule.key)) {
       violations.push(invalid([rule.key], `"${rule.key}" is ${problem}.`, `Write your own text for ${rule.key}.`));
     }
@@ -110,12 +111,17 @@ function readAsMeant({ instancePath, keyword, params, data }: ErrorObject, field
   }
 }
 
-function unfilled({ values, types, hasDefault }: FieldRule, value: unknown, inTemplate: unknown): string | undefined {
+function unfilled(
+  { key, values, types, hasDefault }: FieldRule,
+  value: unknown,
+  template: Template,
+): string | undefined {
   if (values) return undefined;
   if (value === null) return types.includes('null') ? undefined : 'blank';
   if (typeof value !== 'string') return undefined;
   if (value.trim() === '') return 'blank';
-  if (hasDefault || typeof inTemplate !== 'string' || substance(value) !== substance(inTemplate)) return undefined;
+  const inTemplate = hasDefault || !template.mayHold(value) ? undefined : template.front.fields[key];
+  if (typeof inTemplate !== 'string' || substance(value) !== substance(inTemplate)) return undefined;
   // One plain word in a template, such as `draft`, is a default that a writer may keep.
   return /[\s<[{…]|\.\.\.|^(todo|tbd|fixme|xxx)/i.test(inTemplate) ? "still the template's placeholder" : undefined;
 }

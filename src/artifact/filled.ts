@@ -1,22 +1,21 @@
 import type { ArtifactTypeDefinition } from '../generated/artifact.js';
 import type { FrontMatter } from './front-matter.js';
-import { withoutComments } from './markdown.js';
-import { readOutline, type Line, type Outline, type Section } from './outline.js';
+import type { Line, Outline, Section } from './outline.js';
 import { findSections, isContent, linesOf, missingSection } from './section.js';
-import { asItLooks, quote, substance } from './text.js';
+import type { Template } from './template.js';
+import { quote, substance } from './text.js';
 import { sectionRules } from './type.js';
 import { violation, type Level, type Violation } from './violation.js';
 
 /** The required sections are there and say something that the template did not; under the rule, no other is empty. */
 export function* checkSections(
   outline: Outline,
-  template: FrontMatter,
+  template: Template,
   definition: ArtifactTypeDefinition,
 ): Iterable<Violation> {
   const rules = sectionRules(definition);
   const names = rules.map(({ name }) => name);
   const isEmpty = (section: Section) => !linesOf(outline, section).some(isContent);
-  const isUnwritten = unwrittenBeside(template);
   const reported = new Set<Section>();
 
   for (const { name, level } of rules) {
@@ -30,7 +29,8 @@ export function* checkSections(
       findSections(blank, name)
         .flatMap((section) => linesOf(blank, section))
         .filter(isContent);
-    if (!sections.every((section) => isUnwritten(linesOf(outline, section).filter(isContent), given))) continue;
+    if (!sections.every((section) => isUnwritten(linesOf(outline, section).filter(isContent), template, given)))
+      continue;
     if (level === 'error') reported.add(first);
     yield isEmpty(first)
       ? emptySection(first, name, level)
@@ -49,11 +49,11 @@ export function* checkSections(
 }
 
 /** For a type without required sections, which nothing else would keep from passing unwritten. */
-export function* checkWritten({ fields }: FrontMatter, { lines }: Outline, template: FrontMatter): Iterable<Violation> {
+export function* checkWritten({ fields }: FrontMatter, { lines }: Outline, template: Template): Iterable<Violation> {
   const holds = (given: FrontMatter['fields']) => JSON.stringify(fields) === JSON.stringify(given);
   if (holds({}) && lines.every(({ text }) => substance(text) === '')) {
     yield violation('empty_artifact', 1, { description: 'The file says nothing.', fix: 'Write the artifact.' });
-  } else if (holds(template.fields) && unwrittenBeside(template)(lines, (blank) => blank.lines)) {
+  } else if (isUnwritten(lines, template, (blank) => blank.lines) && holds(template.front.fields)) {
     const description = 'The file is as the template had it.';
     yield violation('placeholder_text', 1, { description, fix: "Replace the template's text with your own." });
   }
@@ -65,14 +65,10 @@ function emptySection({ number }: Section, section: string, level: Level): Viola
 }
 
 /** Tells whether some lines say nothing, or exactly what the `given` lines of the template say. */
-function unwrittenBeside(template: FrontMatter) {
-  const body = asItLooks(template.body);
-  const everything = substance(body) + substance(withoutComments(body, false));
-  const wordingOf = (lines: Line[]) => lines.map(({ text }) => substance(text)).join('');
-  let outline: Outline | undefined;
-  return (lines: Line[], given: (blank: Outline) => Line[]): boolean => {
-    // One line that is nowhere in the template settles it, so the template is rarely parsed.
-    if (lines.some(({ text }) => !everything.includes(substance(text)))) return false;
-    return ['', wordingOf(given((outline ??= readOutline(template))))].includes(wordingOf(lines));
-  };
+function isUnwritten(lines: Line[], template: Template, given: (blank: Outline) => Line[]): boolean {
+  const wordingOf = (some: Line[]) => some.map(({ text }) => substance(text)).join('');
+  return (
+    lines.every(({ text }) => template.mayHold(text)) &&
+    ['', wordingOf(given(template.outline))].includes(wordingOf(lines))
+  );
 }

@@ -5,6 +5,7 @@ import { readFrontMatter } from './front-matter.js';
 import { readOutline } from './outline.js';
 import { checkConflicts, checkPatterns, checkPlaceholders } from './patterns.js';
 import { checkClauses, checkScenarios } from './scenarios.js';
+import { Template } from './template.js';
 import { requiredSections, type ArtifactType } from './type.js';
 import { collect, violation, type Violation } from './violation.js';
 
@@ -36,8 +37,8 @@ export function validateArtifact(
   const { definition } = type;
   const front = readFrontMatter(text);
   const outline = readOutline(front);
-  const template = readFrontMatter(type.template);
-  const { fields, violations } = checkFields(front, definition, template.fields);
+  const template = new Template(type.template);
+  const { fields, violations } = checkFields(front, definition, template);
   return {
     violations: collect(
       violations,
