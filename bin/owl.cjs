@@ -43,6 +43,10 @@ function ifPossible(use) {
   }
 }
 
+/** Each module in a script asks for the parts of Node that it uses. @type {Record<string, unknown>} */
+const required = {};
+const requireOnce = Object.assign((/** @type {string} */ id) => (required[id] ??= require(id)), require);
+
 /** Runs one of the scripts, which are ASCII. @param {string} bundle @param {string} name Its cache's. */
 function load(bundle, name = bundle) {
   const filename = path.join(dist, `cli.${bundle}.cjs`);
@@ -51,7 +55,7 @@ function load(bundle, name = bundle) {
   // Taken at the end, the cache holds the functions that this command uses.
   if (!cachedData || script.cachedDataRejected || OWL_WARM_UP)
     process.once('exit', (code) => code === 0 && ifPossible(() => writeCache(name, script)));
-  return script.runInThisContext()(require, filename, load);
+  return script.runInThisContext()(requireOnce, filename, load);
 }
 
 const argv = process.argv.slice(2);

@@ -8,6 +8,9 @@ import { lazyOclif, lazyParts, oclifRest, PARTS, patches } from './start-up.js';
 /** A command reads the whole of its script, so each of these gets one that holds nothing else. */
 const EVERYDAY = ['status', 'next', 'task create', 'task list', 'step show', 'step start', 'step complete', 'hook'];
 
+/** Nearly every artifact has front matter. */
+const NEEDS: Record<string, string> = { 'step.complete': 'yaml' };
+
 /** Large packages that few commands use. */
 const OUTSIDE = [
   'typescript',
@@ -78,7 +81,11 @@ async function bundle(name: string, contents: string, plugins: Plugin[] = []): P
 const nameOf = (id: string) => id.replaceAll(' ', '.');
 
 const cli = (name: string, ...plugins: Plugin[]) =>
-  bundle(name, "export { main } from './src/commands/main.ts';", [...plugins, lazyOclif, lazyParts]);
+  bundle(name, "export { main } from './src/commands/main.ts';", [
+    ...plugins,
+    lazyOclif,
+    lazyParts(PARTS.filter((part) => part !== NEEDS[name])),
+  ]);
 
 const scripts = await Promise.all([
   cli('postgres'),

@@ -7,6 +7,7 @@ import fs from 'fs-extra';
 import { compile, type JSONSchema } from 'json-schema-to-typescript';
 import { parse } from 'yaml';
 import { ajvOptions } from '../src/artifact/ajv-options.js';
+import { hashText } from '../src/hash.js';
 
 const schemas = readdirSync('schemas').map((file) => ({
   name: file.replace('.json', ''),
@@ -41,7 +42,7 @@ for (const { name, schema } of schemas) {
   fs.outputFileSync(`src/generated/${name}.ts`, types);
   const code = standalone.default(ajv, { validate: `${name}.json` });
   if (code.includes('require(')) throw new Error(`schemas/${name}.json needs ajv at run time.`);
-  fs.outputFileSync(`src/generated/${name}-validator.js`, code);
+  fs.outputFileSync(`src/generated/${name}-validator.js`, `${code}validate.schemaHash = '${hashText(code)}';\n`);
   fs.outputFileSync(
     `src/generated/${name}-validator.d.ts`,
     `import type { Validator } from '../workflow/schema.js';

@@ -1,6 +1,6 @@
 // What the bundle does to its dependencies so that the CLI starts quickly.
 import { readFileSync } from 'node:fs';
-import { join, relative } from 'node:path';
+import { join, relative, resolve } from 'node:path';
 import type { Plugin } from 'esbuild';
 
 function replacing(name: string, filter: RegExp, contents: (source: string) => string): Plugin {
@@ -16,17 +16,17 @@ function replacing(name: string, filter: RegExp, contents: (source: string) => s
  */
 export const PARTS = ['ajv', 'yaml', 'entities'];
 
-export const lazyParts: Plugin = {
+export const lazyParts = (parts: string[]): Plugin => ({
   name: 'lazy-parts',
   setup(build) {
-    build.onResolve({ filter: new RegExp(`^(${PARTS.join('|')})$`) }, ({ path }) => ({ path, namespace: 'part' }));
+    build.onResolve({ filter: new RegExp(`^(${parts.join('|')})$`) }, ({ path }) => ({ path, namespace: 'part' }));
     build.onLoad({ filter: /./, namespace: 'part' }, async ({ path }) => ({
       contents: `let part;
         for (const name of ${JSON.stringify(Object.keys((await import(path)) as object))})
           Object.defineProperty(exports, name, { enumerable: true, get: () => (part ??= __load("${path}"))[name] });`,
     }));
   },
-};
+});
 
 /** The modules that `lazyOclif` has left out, by their paths from the project's root. */
 export const oclifRest = new Set<string>();
@@ -66,12 +66,32 @@ export const patches: Plugin[] = [
       build.onLoad({ filter: /./, namespace: 'global' }, () => ({ contents: 'module.exports = process;' }));
     },
   },
+  {
+    name: 'quick-path',
+    setup(build) {
+      const path = resolve('scripts/quick-path.ts');
+      build.onResolve({ filter: /^node:path$/ }, ({ importer }) =>
+        importer.startsWith(resolve('src')) ? { path } : undefined,
+      );
+    },
+  },
+  // Its build for browsers is the same code as modules, which can be merged into one scope.
+  {
+    name: 'yaml-as-modules',
+    setup: (build) =>
+      build.onResolve({ filter: /^yaml$/ }, () => ({
+        path: resolve('node_modules/yaml/browser/index.js'),
+        sideEffects: false,
+      })),
+  },
   // Owl gives gray-matter the `yaml` package as its engine, so its own is dead weight.
   replacing(
     'no-js-yaml',
     /node_modules[\\/]js-yaml[\\/]index\.js$/,
     () => 'exports.safeLoad = exports.safeDump = () => { throw new Error("js-yaml is not bundled"); };',
   ),
+  // Owl turns no bare address into a link.
+  replacing('no-linkify', /linkify-it[\\/]build[\\/]index\.mjs$/, () => 'export class LinkifyIt {}'),
   // The package's own loader takes 7 ms to find this file, which the build has copied.
   replacing(
     'native-lock',

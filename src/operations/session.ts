@@ -1,4 +1,4 @@
-import { createHash, randomBytes } from 'node:crypto';
+import { hash, randomBytes } from 'node:crypto';
 import { userInfo } from 'node:os';
 import type { TaskEvent } from '../machine/state.js';
 import { findRoot, openProject, type Project } from '../project/project.js';
@@ -35,6 +35,7 @@ export class Session {
   /** Whether an earlier try of this call lost its reply, and so may have taken effect. */
   isRetry = false;
   private drawn: string | undefined;
+  private login: string | undefined;
   private tasks: TaskStore | undefined;
 
   constructor(
@@ -72,12 +73,12 @@ export class Session {
 
   /** Random bytes for an id or a token. A retry gets the same ones for the same purpose, and so recognises its own work. */
   unique(purpose: string): Buffer {
-    return createHash('sha256').update(this.seed).update(purpose).digest();
+    return hash('sha256', this.seed + purpose, 'buffer');
   }
 
   stamp(): Pick<TaskEvent, 'at' | 'by' | 'via'> {
     const { OWL_ACTOR, USER, USERNAME, LOGNAME } = this.env;
-    const by = [this.options.by, OWL_ACTOR, USER, USERNAME, LOGNAME].find(Boolean) ?? loginName();
+    const by = [this.options.by, OWL_ACTOR, USER, USERNAME, LOGNAME].find(Boolean) ?? (this.login ??= loginName());
     return { at: new Date().toISOString(), by, via: this.options.via ?? 'library' };
   }
 }

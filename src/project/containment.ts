@@ -17,11 +17,20 @@ export function isWithin(folder: string, path: string): boolean {
   return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way);
 }
 
+/** Whether the way from the folder down to the path has no link in it, which is quicker to learn than where it leads. */
+function isPlainlyBelow(folder: string, path: string): boolean {
+  for (let part = path; part !== folder; part = dirname(part)) {
+    if (!part.startsWith(folder + sep) || ifPresent(() => lstatSync(part, { throwIfNoEntry: false }))?.isSymbolicLink())
+      return false;
+  }
+  return true;
+}
+
 /** Joins `path` to `folder`, and refuses it if it leads out, by its spelling or through a link. */
 export function inside(folder: string, path: string): string {
   const joined = resolve(folder, path);
-  if (!path.includes('\0') && isWithin(folder, joined) && isWithin(destination(folder), destination(joined)))
-    return joined;
+  const endsInside = () => isWithin(folder, joined) && isWithin(destination(folder), destination(joined));
+  if (!path.includes('\0') && (isPlainlyBelow(folder, joined) || endsInside())) return joined;
   throw new OwlError('path_outside_root', `"${path}" leads out of ${folder}.`, { details: { path, folder } });
 }
 

@@ -11,7 +11,7 @@ import type { Project } from './project.js';
 
 interface Parsed {
   text: string;
-  /** The file's identity on this disk, which a note that came with a repository cannot have. */
+  /** The file's identity on this disk, which a note that came with a repository cannot have, and the schema that it fitted. */
   stamp: string;
   value: unknown;
 }
@@ -21,17 +21,17 @@ const lastRead = new Map<unknown, Parsed & { file: string; isNoted: boolean }>()
 
 const noteOf = (file: string) => join(dirname(file), 'local', 'parsed', `${basename(file)}.json`);
 
-function stampOf(file: string): string {
+function stampOf(file: string, { schemaHash }: Validator<unknown>): string {
   const stats = statSync(file, { throwIfNoEntry: false });
-  return stats ? `${stats.ino} ${stats.ctimeMs}` : '';
+  return stats ? `${stats.ino} ${stats.ctimeMs} ${schemaHash}` : '';
 }
 
 export function parseSettings<T>(text: string, file: string, validate: Validator<T>): T {
-  const [last, stamp] = [lastRead.get(validate), stampOf(file)];
+  const [last, stamp] = [lastRead.get(validate), stampOf(file, validate)];
   if (last?.text === text && last.stamp === stamp) return JSON.parse(JSON.stringify(last.value)) as T;
   const hasNote = stamp && statSync(noteOf(file), { throwIfNoEntry: false })?.isFile();
   const note = (hasNote ? parseJson(readFileSync(noteOf(file), 'utf8')) : undefined) as Parsed | null | undefined;
-  const isNoted = note?.text === text && note.stamp === stamp && validate(note.value);
+  const isNoted = note?.text === text && note.stamp === stamp;
   const { value, problems } = isNoted ? { value: note.value as T, problems: [] } : readDocument(text, file, validate);
   if (!value) return rejectProblems('config_invalid', file, problems);
   lastRead.set(validate, { file, text, stamp, value, isNoted });

@@ -1,4 +1,4 @@
-import { randomUUID } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import { closeSync, fstatSync, mkdirSync, openSync, readSync, truncateSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
@@ -36,7 +36,7 @@ export interface CheckResult extends Omit<Ending, 'error'> {
 export async function runCheck({ argv, cwd, env, timeoutMs, log, onProgress }: CheckRequest): Promise<CheckResult> {
   mkdirSync(dirname(log), { recursive: true, mode: 0o700 });
   // Two runs of one gate can overlap, and each must cut back its own file.
-  const spool = `${log}.${randomUUID()}`;
+  const spool = `${log}.${randomBytes(6).toString('hex')}`;
   const file = openSync(spool, 'ax+', 0o600);
   const read = (from: number, to: number, into = Buffer.allocUnsafe(to - from)) =>
     into.subarray(0, readSync(file, into, 0, to - from, from));
@@ -44,6 +44,7 @@ export async function runCheck({ argv, cwd, env, timeoutMs, log, onProgress }: C
   let head: Buffer | undefined;
   let beforeCut: Buffer = Buffer.alloc(0);
   const began = uptimeMs();
+  const running = runGroup(argv, { cwd, env, stdio: ['ignore', file, file] }, timeoutMs);
   let polls = 0;
   const poll = setInterval(() => {
     const { size } = fstatSync(file);
@@ -56,7 +57,7 @@ export async function runCheck({ argv, cwd, env, timeoutMs, log, onProgress }: C
   }, POLL_MS);
 
   try {
-    const { error, ...ending } = await runGroup(argv, { cwd, env, stdio: ['ignore', file, file] }, timeoutMs);
+    const { error, ...ending } = await running;
     const ms = Math.round(uptimeMs() - began);
     const { size } = fstatSync(file);
     if (size > HEAD_BYTES + TAIL_BYTES) head ??= read(0, HEAD_BYTES);

@@ -6,7 +6,7 @@ export interface GitOptions {
   input?: string;
   /** Stop reading after this much output. */
   maxBytes?: number;
-  /** An open file for git's output, in place of pipes, which cost a command two milliseconds. What git says is lost. */
+  /** An open file for git's output, in place of pipes. What git says is lost. */
   output?: number;
 }
 

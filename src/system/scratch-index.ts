@@ -22,7 +22,14 @@ export async function withScratchIndex<T>(
     });
     return await work(index);
   } finally {
-    removeFile(index);
+    // Right now, this would wait for the disk to finish what git wrote.
+    setImmediate(() => {
+      try {
+        removeFile(index);
+      } catch {
+        // Nothing reads it again.
+      }
+    });
   }
 }
 

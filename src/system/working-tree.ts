@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
-import { closeSync, fstatSync, openSync, existsSync, mkdirSync, readFileSync, renameSync, statSync } from 'node:fs';
+import { hash } from 'node:crypto';
+import { closeSync, openSync, existsSync, mkdirSync, readFileSync, renameSync, statSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { hashText } from '../hash.js';
 import type { Tree } from '../machine/state.js';
@@ -17,6 +17,8 @@ const QUICK = [
   'core.safecrlf=false',
   'core.hooksPath=/dev/null',
 ].flatMap((setting) => ['-c', setting]);
+
+type IndexEnv = NodeJS.ProcessEnv & { GIT_INDEX_FILE: string };
 
 /**
  * Hashes and compares states of a checkout, as git sees it but without Owl's own files. It writes nothing into `.git`:
@@ -49,44 +51,49 @@ export class WorkingTree {
       // Another process has just replaced the base.
       if (!existsSync(index)) return this.snapshot(texts);
       const env = { ...this.env, GIT_INDEX_FILE: index };
-      const hasChanged = await this.addAll(`${index}.added`, env);
+      const hasChanged = await this.addAll(env);
       await stageTexts(this.repository, texts, env);
-      const hash = hasChanged || texts.size ? await this.writeUnlessKnown(index, env) : base.hash;
+      const hash = hasChanged || texts.size ? await this.writeUnlessKnown(env) : base.hash;
       return hash ? { hash, head: base.head } : undefined;
     });
   }
 
   /** Returns whether any file differed from the index. */
-  private async addAll(listing: string, env: NodeJS.ProcessEnv): Promise<boolean> {
-    const { folder } = this.repository;
+  private async addAll(env: IndexEnv): Promise<boolean> {
     const paths = ['.', ...this.state.map((path) => `:(exclude)${path}`)];
-    const args = [...QUICK, 'add', '--all', '--verbose', '--ignore-errors', '--', ...paths];
-    const output = openSync(listing, 'wx');
-    try {
-      const { status } = await tryGit(folder, args, { env, output });
-      // Status 1 is for paths that git passed over, such as an ignored folder or a nested repository with no commit.
-      if (status !== 0 && status !== 1) throw gitFault(args, await tryGit(folder, args, { env }));
-      return fstatSync(output).size > 0;
-    } finally {
-      closeSync(output);
-      removeFile(listing);
-    }
+    // Status 1 is for paths that git passed over, such as an ignored folder or a nested repository with no commit.
+    return (await this.onIndex(['add', '--all', '--verbose', '--ignore-errors', '--', ...paths], env, 1)) !== '';
   }
 
   /** Most commands find the tree as the last one left it. Equal indexes have equal trees, which saves starting git again. */
-  private async writeUnlessKnown(index: string, env: NodeJS.ProcessEnv): Promise<string | undefined> {
-    const key = createHash('sha256').update(this.repository.prefix).update(readFileSync(index)).digest('hex');
+  private async writeUnlessKnown(env: IndexEnv): Promise<string | undefined> {
+    const key = hashText(this.repository.prefix + hash('sha256', readFileSync(env.GIT_INDEX_FILE)));
     const known = this.memos.get(key);
     if (known) return known;
-    const hash = await this.write(env);
-    return hash && this.memos.set(key, hash);
+    const written = await this.write(env);
+    return written && this.memos.set(key, written);
   }
 
-  private write(env: NodeJS.ProcessEnv): Promise<string | undefined> {
-    const { folder, prefix } = this.repository;
-    return prefix
-      ? askGit(folder, [...QUICK, 'write-tree', `--prefix=${prefix}`], { env })
-      : git(folder, [...QUICK, 'write-tree'], { env });
+  /** Undefined where the index has nothing in the project's folder. */
+  private async write(env: IndexEnv): Promise<string | undefined> {
+    const { prefix } = this.repository;
+    const args = prefix ? ['write-tree', `--prefix=${prefix}`] : ['write-tree'];
+    return (await this.onIndex(args, env, prefix ? 128 : 0)).trim() || undefined;
+  }
+
+  /** Git's output, by way of a file, since pipes cost a command three milliseconds. Only a failure is run with them. */
+  private async onIndex(command: string[], env: IndexEnv, harmless: number): Promise<string> {
+    const { folder } = this.repository;
+    const [args, spool] = [[...QUICK, ...command], `${env.GIT_INDEX_FILE}.out`];
+    const output = openSync(spool, 'wx');
+    try {
+      const { status } = await tryGit(folder, args, { env, output });
+      if (status !== 0 && status !== harmless) throw gitFault(args, await tryGit(folder, args, { env }));
+      return readFileSync(spool, 'utf8');
+    } finally {
+      closeSync(output);
+      removeFile(spool);
+    }
   }
 
   private async dropState(env: NodeJS.ProcessEnv): Promise<void> {

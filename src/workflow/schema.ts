@@ -5,7 +5,7 @@ import { type Finding, inFile, type Path, showPath } from './problem.js';
 import { parseYaml, type YamlSource } from './yaml.js';
 
 /** A schema compiled by ajv with `allErrors` and `verbose`. */
-export type Validator<T> = ((data: unknown) => data is T) & { errors?: ErrorObject[] | null };
+export type Validator<T> = ((data: unknown) => data is T) & { errors?: ErrorObject[] | null; schemaHash: string };
 
 export interface Checked<T> extends Omit<YamlSource, 'value'> {
   /** Undefined when the text does not fit the schema. */

@@ -66,7 +66,8 @@ export async function runCommands(task: Task, step: Step, draft: Draft, logSuffi
   }
   if (!result.commands || !draft.tree) return result;
   // The evidence is for the tree that the commands found. What they left is what the next step starts from.
-  task.tree = await (await workingTreeAt(task.session, cwd))?.snapshot();
+  const looking = (await workingTreeAt(task.session, cwd))?.snapshot();
+  [task.tree] = await Promise.all([looking, new Promise(setImmediate).then(() => task.rehearse(result))]);
   return task.tree?.hash === draft.tree.hash ? result : { ...result, tree_before: draft.tree, tree: task.tree };
 }
 
@@ -104,7 +105,7 @@ export async function submitStep(task: Task, step: Step, { accept, commit }: Han
   // A parallel step that is handed in meanwhile leaves a note on this one, which takes nothing from its evidence.
   const stateIn = (of: Task) => JSON.stringify({ ...of.recordOf(step), alongside: undefined });
   const result = await changeTask(task, (fresh) => {
-    if (!fresh.alreadyHolds(draft) && !fresh.objection(draft) && stateIn(fresh) !== stateIn(task)) {
+    if (stateIn(fresh) !== stateIn(task) && !fresh.alreadyHolds(draft) && !fresh.objection(draft)) {
       throw new OwlError('busy', `Another command changed step ${step.id} of ${task.id} while its gates ran.`);
     }
     fresh.send(draft);

@@ -155,6 +155,11 @@ export class Task {
     return this.actor.objection(this.stamped(request));
   }
 
+  /** Tries an event on a copy. This compiles what the event will need, for a command that is waiting anyway. */
+  rehearse(request: Request): void {
+    TaskActor.restore({ workflow: this.workflow, snapshot: this.snapshot }).send(this.stamped(request));
+  }
+
   /** Sends an event to the machine, in memory. False means that it had taken effect already. */
   send(request: Request): boolean {
     if (this.alreadyHolds(request)) return false;
