@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
-import { join, posix } from 'node:path';
+import { join, posix, resolve } from 'node:path';
 import { OwlError } from '../errors.js';
+import { isWithin } from '../project/containment.js';
 import type { Repository } from '../project/repository.js';
 import { askGit, git, type GitOptions, headOf, joinZ, splitZ, tryGit } from './git.js';
-import { stageTexts, withScratchIndex } from './scratch-index.js';
+import { indexEquals, stageTexts, withScratchIndex } from './scratch-index.js';
 
 const UNFINISHED = {
   MERGE_HEAD: 'merge',
@@ -13,16 +14,22 @@ const UNFINISHED = {
   'rebase-apply': 'rebase',
 };
 
+/** Git matches every file against each path that it is given, so with many it is quicker to give none. */
+const MOST_PATHS = 100;
+
 /** The paths under a folder that differ from HEAD, staged or not, from the top of the checkout. */
-async function uncommittedIn(folder: string): Promise<string[]> {
-  const entries = splitZ(
-    await git(folder, ['status', '--porcelain', '-z', '--untracked-files=all', '--no-renames', '--', '.']),
-  );
+async function uncommittedIn(folder: string, within = ['.']): Promise<string[]> {
+  const status = ['--literal-pathspecs', 'status', '--porcelain', '-z', '--untracked-files=all', '--no-renames'];
+  const entries = splitZ(await git(folder, [...status, '--', ...within]));
   return [...new Set(entries.map((entry) => entry.slice('XY '.length)))];
 }
 
-export async function uncommittedPaths({ folder, prefix }: Repository): Promise<string[]> {
-  return (await uncommittedIn(folder)).map((path) => path.slice(prefix.length));
+/** Given the only paths that are `wanted`, it may leave out the others. */
+export async function uncommittedPaths({ folder, prefix }: Repository, wanted: string[] = []): Promise<string[]> {
+  const within = wanted.filter((path) => path && isWithin(folder, resolve(folder, path)));
+  return (await uncommittedIn(folder, within.length > 0 && within.length <= MOST_PATHS ? within : undefined)).map(
+    (path) => path.slice(prefix.length),
+  );
 }
 
 export async function isIgnored({ folder }: Repository, path: string): Promise<boolean> {
@@ -65,7 +72,8 @@ export async function commitOnly(
     const env = { GIT_INDEX_FILE: index };
     const isClean = async () => (await askGit(folder, ['diff', '--cached', '--quiet'], { env })) !== undefined;
     const gone = new Set(removed);
-    await git(folder, ['read-tree', ...(parent ? ['--reset', parent] : ['--empty'])], { env });
+    if (!(await indexEquals(folder, 'HEAD', env)))
+      await git(folder, ['read-tree', ...(parent ? ['--reset', parent] : ['--empty'])], { env });
     await git(folder, ['update-index', '--force-remove', '-z', '--stdin'], { env, input: joinZ(removed) });
     await git(folder, ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], {
       env,

@@ -3,7 +3,7 @@ import { copyFileSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { ifPresent, removeFile } from '../project/files.js';
 import type { Repository } from '../project/repository.js';
-import { git, joinZ } from './git.js';
+import { askGit, git, joinZ } from './git.js';
 
 /** Runs `work` on a copy of a git index, so that what the user has staged is never touched. */
 export async function withScratchIndex<T>(
@@ -31,6 +31,12 @@ export async function withScratchIndex<T>(
       }
     });
   }
+}
+
+/** Whether an index holds just what a commit does. Git answers without reading a file, or the trees that are unchanged. */
+export async function indexEquals(folder: string, commit: string, env?: NodeJS.ProcessEnv): Promise<boolean> {
+  const args = ['diff-index', '--cached', '--quiet', '--ignore-submodules=none', commit, '--'];
+  return (await askGit(folder, args, { env })) !== undefined;
 }
 
 /** Stages texts that are not on disk yet, by their paths from the repository's folder. */

@@ -6,7 +6,7 @@ import type { Tree } from '../machine/state.js';
 import { namesIn, removeFile } from '../project/files.js';
 import type { Repository } from '../project/repository.js';
 import { askGit, git, gitFault, headOf, splitZ, tryGit } from './git.js';
-import { stageTexts, withScratchIndex } from './scratch-index.js';
+import { indexEquals, stageTexts, withScratchIndex } from './scratch-index.js';
 import { TreeMemos } from './tree-memos.js';
 
 /** These objects are a cache, so speed matters more than size or durability. */
@@ -138,17 +138,24 @@ export class WorkingTree {
   async ofCommit(commit: string | undefined): Promise<string> {
     const { folder, prefix } = this.repository;
     const key = hashText(JSON.stringify([commit, prefix, this.state]));
-    return (
-      this.memos.get(key) ??
-      withScratchIndex(this.cache, undefined, async (index) => {
-        const env = { ...this.env, GIT_INDEX_FILE: index };
-        const { status } = await tryGit(folder, [...QUICK, 'read-tree', commit ?? '--empty'], { env });
-        await this.dropState(env);
-        const hash = (await this.write(env)) ?? (await git(folder, ['mktree'], { env, input: '' }));
-        // A commit that this clone lacks may yet be fetched.
-        return status === 0 ? this.memos.set(key, hash) : hash;
-      })
-    );
+    const known = this.memos.get(key);
+    if (known) return known;
+    const hash = commit && (await this.fromBase(commit));
+    // A commit that this clone lacks may yet be fetched.
+    return hash ? this.memos.set(key, hash) : git(folder, ['mktree'], { env: this.env, input: '' });
+  }
+
+  /** Most commits differ little from the user's index, if at all. */
+  private async fromBase(commit: string): Promise<string | undefined> {
+    const { folder } = this.repository;
+    const base = await this.base();
+    if ((await indexEquals(folder, commit)) && (await this.base()).index === base.index) return base.hash;
+    return withScratchIndex(this.cache, base.index, async (index) => {
+      const env = { ...this.env, GIT_INDEX_FILE: index };
+      const paths = [':/', ...this.state.map((path) => `:(exclude)${path}`)];
+      const { status } = await tryGit(folder, [...QUICK, 'reset', '--quiet', commit, '--', ...paths], { env });
+      return status === 0 ? this.write(env) : undefined;
+    });
   }
 
   /** The tree of the commit that is checked out. */

@@ -9,10 +9,11 @@ import { workingTreeOf } from '../engine/workspace.js';
 async function checkoutOf({ session, record }: Task): Promise<Partial<Known>> {
   const tree = await workingTreeOf(session, record);
   if (!tree) return {};
-  const [now, head, branch] = await Promise.all([tree.snapshot(), tree.head(), branchOf(tree.repository.folder)]);
+  const [now, branch] = await Promise.all([tree.snapshot(), branchOf(tree.repository.folder)]);
   const { project } = session;
   const installed = new Set(installedPaths(project).map((path) => portable(project.root, path)));
-  const changed_files = now && (await tree.changed(head, now)).filter((path) => !installed.has(path));
+  const changed_files =
+    now && (await tree.changed({ hash: await tree.ofCommit(now.head) }, now)).filter((path) => !installed.has(path));
   return { branch, commit: now?.head, tree: now?.hash, changed_files };
 }
 

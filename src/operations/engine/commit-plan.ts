@@ -73,8 +73,7 @@ export async function planCommit(
   const head = await tree.head();
   // A task that began before there was a repository has no way to tell its own files from the rest.
   const base = task.context.base ?? { hash: '0'.repeat(now.hash.length) };
-  const [uncommitted, changed, added, wasDirty, others] = await Promise.all([
-    uncommittedPaths(tree.repository),
+  const [changed, added, wasDirty, others] = await Promise.all([
     tree.changed(base, now).then((paths) => new Set(paths)),
     tree.changed(head, now, 'added').then((paths) => new Set(paths)),
     dirtyBefore(tree, task.context.inherited ?? base, head),
@@ -84,9 +83,12 @@ export async function planCommit(
   // A slice's state lies in the main checkout, and goes into its parent's commit.
   const statePaths =
     folder === project.root
-      ? [...family.flatMap(({ stored }) => store.pathsOf(stored)), ...installedPaths(project)]
+      ? [...family.flatMap(({ stored }) => store.pathsOf(stored)), ...installedPaths(project)].map((path) =>
+          portable(project.root, path),
+        )
       : [];
-  const isState = under(statePaths.map((path) => portable(project.root, path)));
+  const isState = under(statePaths);
+  const uncommitted = await uncommittedPaths(tree.repository, [...statePaths, ...changed, ...include]);
   const isDocument = under(family.flatMap(ownPaths));
   const [isIncluded, isExcluded] = await Promise.all([matcherOf(include), matcherOf(exclude)]);
 
