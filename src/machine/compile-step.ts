@@ -17,8 +17,10 @@ export function compileStep(definition: Step, workflow: Workflow, frame: Frame):
   const gated = { step, gates };
   const limits = { step, max_attempts: definition.max_attempts, no_progress: definition.no_progress, budget };
   const onward = resetOf([step, ...descendants], workflow);
-  const repaired = goto === step ? descendants : [goto, ...(workflow.steps.get(goto)?.descendants ?? [])];
-  const route: ActionCall = { type: 'route', params: { step, goto, later: resetOf(repaired, workflow) } };
+  const following = resetOf(descendants, workflow);
+  const repaired =
+    goto === step ? following : resetOf([goto, ...(workflow.steps.get(goto)?.descendants ?? [])], workflow);
+  const route: ActionCall = { type: 'route', params: { step, goto, later: repaired } };
   const later = laterGates(definition, workflow);
   const resting = restingStates(definition, workflow);
 
@@ -81,7 +83,7 @@ export function compileStep(definition: Step, workflow: Workflow, frame: Frame):
   };
   const handedIn: StateDefinition['on'] = {
     // Later steps keep their work when a person accepts an edit, but not when an agent then changes more.
-    'step.submitted': submit(false, { type: 'resetSteps', params: resetOf(descendants, workflow) }),
+    'step.submitted': submit(false, { type: 'resetSteps', params: following }),
     'step.accepted': accept,
     'step.waived': waive(),
     'step.reopened': reopen,

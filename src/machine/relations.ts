@@ -4,9 +4,10 @@ import type { ArtifactGate } from './assessment.js';
 import type { Reset } from './repair-updates.js';
 
 export function resetOf(steps: string[], workflow: Workflow): Reset {
-  const all = steps.flatMap((id) => workflow.steps.get(id) ?? []);
-  const coders = new Set(all.filter(worksOnCode).map(({ id }) => id));
-  const heirs = all.filter(({ scope, ancestors }) => scope && !ancestors.some((id) => coders.has(id)));
+  const all = steps.map((id) => workflow.steps.get(id)).filter((step) => step !== undefined);
+  const scoped = all.filter(({ scope }) => scope);
+  const coders = new Set((scoped.length ? all : []).filter(worksOnCode).map(({ id }) => id));
+  const heirs = scoped.filter(({ ancestors }) => !ancestors.some((id) => coders.has(id)));
   return { steps, unarchives: all.some(({ action }) => action === 'archive'), heirs: heirs.map(({ id }) => id) };
 }
 

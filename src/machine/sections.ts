@@ -34,6 +34,7 @@ const holds = ({ guard }: Transition, moment: Moment<unknown>) =>
 /** The machine of the task's region and of some steps' regions. It is compiled when one of them first has to move. */
 class Section {
   private compiled: AnyStateMachine | undefined;
+  private readonly resolved = new Map<string, AnyMachineSnapshot>();
   private readonly states: Map<string, ReturnType<typeof restingStates>>;
 
   constructor(
@@ -64,8 +65,12 @@ class Section {
 
   partOf({ value, context, children }: Whole): AnyMachineSnapshot {
     const steps = Object.fromEntries(this.steps.map(({ id }) => [id, value.steps[id] ?? 'pending']));
-    const part = this.machine.resolveState({ value: { task: value.task, steps }, context }) as AnyMachineSnapshot;
-    return { ...part, children };
+    const key = [value.task, ...Object.values(steps)].join();
+    const part =
+      this.resolved.get(key) ??
+      (this.machine.resolveState({ value: { task: value.task, steps }, context: {} }) as AnyMachineSnapshot);
+    this.resolved.set(key, part);
+    return { ...part, context, children };
   }
 
   advance(whole: Whole, event: { type: string }, scope: AnyActorScope): Whole {

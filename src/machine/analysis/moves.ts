@@ -34,6 +34,7 @@ function* movesAtWork(workflow: Workflow, domains: Domains, step: Step): Generat
 function isEntangled(workflow: Workflow, step: Step): boolean {
   const touches = (other: Step) => [...other.creates, ...questionsOf(other).flatMap(({ artifact }) => artifact ?? [])];
   const shares = (writer: Step, other: Step) => writer.creates.some((key) => touches(other).includes(key));
+  if (touches(step).length === 0) return false;
   const related = new Set([step.id, ...step.ancestors, ...step.descendants]);
   return [...workflow.steps.values()].some(
     (other) => !related.has(other.id) && (shares(step, other) || shares(other, step)),

@@ -60,6 +60,9 @@ type Params<Name> = Extract<Call, { type: Name; params: unknown }>['params'];
 
 /** What a region passes to a guard or an action, if it has one of this name. */
 export function paramsOf<Name extends Call['type']>({ edges }: ChartRegion, name: Name): Params<Name> | undefined {
-  const call = edges.flatMap(({ guard, actions }) => [guard, ...actions]).find((found) => found?.type === name);
-  return call && 'params' in call ? (call.params as never) : undefined;
+  for (const { guard, actions } of edges) {
+    const call = guard?.type === name ? guard : actions.find(({ type }) => type === name);
+    if (call) return 'params' in call ? (call.params as never) : undefined;
+  }
+  return undefined;
 }

@@ -62,10 +62,11 @@ function playTo({ id, events, workflows }: History, seq: number, changes?: Chang
 
 export function mismatchesOf(
   history: History,
-  { workflow, header, ...state } = playTo(history, history.events.length),
+  { header, last_event, snapshot } = playTo(history, history.events.length),
 ): Difference[] {
-  const replayed: unknown = JSON.parse(JSON.stringify({ ...header, ...state }));
-  return [...differences(history.stored ?? {}, replayed)].slice(0, 50);
+  const replayed = JSON.stringify({ ...header, last_event, snapshot });
+  if (replayed === JSON.stringify(history.stored)) return [];
+  return [...differences(history.stored ?? {}, JSON.parse(replayed))].slice(0, 50);
 }
 
 export function describe([first]: Difference[]): string {
