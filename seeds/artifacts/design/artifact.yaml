@@ -1,7 +1,7 @@
 id: design
 title: Design
 kind: markdown
-description: A decision that will outlive the task, with its reasons. It is published to the docs.
+description: A decision that will outlive the task, with its reasons.
 default_template: templates/default.md
 front_matter:
   type: object

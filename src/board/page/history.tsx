@@ -77,7 +77,7 @@ export function History({ id, at, present }: { id: string; at?: number; present:
                   <Ago at={entry.at} />
                 </span>
                 {entry.remark && (
-                  <span class="remark">
+                  <span>
                     <Message text={entry.remark} />
                   </span>
                 )}

@@ -137,7 +137,6 @@ export function Matter({ task, step, next }: { task: string; step: string; next?
         </>
       ) : (
         <div
-          class="settled"
           tabIndex={-1}
           ref={(element) => {
             // The button that had the keyboard has gone.

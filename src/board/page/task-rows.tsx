@@ -82,7 +82,7 @@ export function TaskRows({ tasks, counts }: View<'overview'>) {
             <h2 class={`group ${toneOf(state)}`}>
               {STATE_NAMES[state]} <span class="count">{count.toLocaleString('en')}</span>
             </h2>
-            <ul class="panel rows">
+            <ul class="panel">
               {members.map((task) => (
                 <Row key={task.id} task={task} />
               ))}

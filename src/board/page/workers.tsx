@@ -21,7 +21,7 @@ function Row({ name, agent, labels, state, task, why, silent_seconds }: View<'wo
         <p class="facts">{agent}</p>
       </div>
       <span class={`status ${tone}`}>{word}</span>
-      <div class="doing">
+      <div>
         {task ? (
           <>
             <TaskLinks tasks={[task]} />
@@ -56,7 +56,7 @@ export function Workers({ data, fault, refresh }: ReturnType<typeof useView<'wor
           Make a checkout one with <code>owl run --watch --agent claude</code>.
         </Empty>
       ) : (
-        <ul class="panel rows">
+        <ul class="panel">
           {data.workers.map((worker) => (
             <Row {...worker} />
           ))}
