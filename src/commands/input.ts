@@ -30,6 +30,7 @@ function explain(error: unknown, flags: string[]): string {
       .replace(/^The following errors? occurred:/, '')
       .replace(/\s+/g, ' ')
       .trim()
+      .replace(/Missing required flag (\S+)/g, '--$1 is missing.')
       .replace(/^Unexpected arguments?: .*/, '$&. Put quotes around a value that has spaces.');
   const match = nearest(typed.replace(/^-+/, ''), flags);
   return `There is no flag ${typed}.${match ? ` Did you mean --${match}?` : ''}`;

@@ -1,17 +1,21 @@
 import { type Document, isAlias, isMap, isNode, isSeq } from 'yaml';
+import { OwlError } from '../errors.js';
 import { limits } from '../limits.js';
+import { suggest } from '../nearest.js';
 import { inFile, rejectProblems } from '../workflow/problem.js';
 import { parseYaml } from '../workflow/yaml.js';
 import { checkSize } from './files.js';
 
 const NOT_A_MAP = { code: 'invalid_type', path: [], message: 'The document must be a map of keys and values.' };
 
+const idsIn = (node: unknown) =>
+  isSeq(node) ? node.items.map((item) => (isMap(item) ? item.get('id') : undefined)) : [];
+
 /** In a list of maps that have ids, such as steps, a key names the item with that id, or a new item at the end. */
 function placeOf(document: Document, keys: string[]): (string | number)[] {
   const path: (string | number)[] = [];
   for (const [depth, key] of keys.entries()) {
-    const node = document.getIn(path, true);
-    const ids = isSeq(node) ? node.items.map((item) => (isMap(item) ? item.get('id') : undefined)) : [];
+    const ids = idsIn(document.getIn(path, true));
     const isNew = depth === keys.length - 1 && ids.some(Boolean);
     path.push(ids.includes(key) ? ids.indexOf(key) : isNew ? ids.length : key);
   }
@@ -35,8 +39,13 @@ export function withValue(text: string, file: string, keys: string[], value: unk
   while (depth < path.length && (isMap(nodeAt(depth)) || typeof path[depth] === 'number')) depth++;
   const [parent, old] = [nodeAt(depth - 1), nodeAt(depth)];
   if (depth < path.length && (isAlias(old) || isSeq(old))) {
-    const message = `"${path.join('.')}" lies inside a list or an alias, which can only be set as a whole.`;
-    rejectProblems('config_invalid', file, [place({ code: 'invalid_type', path: path.slice(0, depth), message })]);
+    const [holder, id = '', ids] = [keys.slice(0, depth).join('.'), keys[depth], idsIn(old).filter(Boolean)];
+    const message = ids.length
+      ? `There is no "${id}" in ${holder}. ${suggest(id, ids.map(String))}`
+      : `"${keys.join('.')}" lies inside a list or an alias, which can only be set as a whole.`;
+    throw new OwlError('invalid_arguments', message, {
+      fix: ids.length ? `Name an id that exists, or add one by setting all of ${holder}.${id}.` : `Set ${holder}.`,
+    });
   }
   if (value === null) {
     if (depth === path.length && old) document.deleteIn(path);

@@ -5,6 +5,7 @@ import type { Pin } from '../generated/pin.js';
 import type { WorkflowDefinition } from '../generated/workflow.js';
 import { hashText } from '../hash.js';
 import { limits } from '../limits.js';
+import { suggest } from '../nearest.js';
 import { promptsOf, unknownName } from '../workflow/check-references.js';
 import { escapes, expandPath, tidyPath } from '../workflow/path-template.js';
 import { type Finding, type Path, rejectProblems, withNewProblems } from '../workflow/problem.js';
@@ -51,8 +52,11 @@ export function loadWorkflow(project: Project, file: DefinitionFile, unsaved: Un
   const types = new Map<string, LoadedType>();
   for (const [key, { type: id }] of Object.entries(definition.artifacts ?? {})) {
     const path = ['artifacts', key, 'type'];
-    findings.push(...unknownName('unknown_artifact_type', path, 'artifact type', id, registry.entries.keys()));
-    if (!registry.entries.has(id)) continue;
+    if (!registry.entries.has(id)) {
+      const message = `There is no artifact type "${id}". ${suggest(id, registry.entries.keys())} To make one: owl artifact-type new`;
+      findings.push({ code: 'unknown_artifact_type', path, message });
+      continue;
+    }
     const type = types.get(id) ?? counted(loadArtifactType(registry.read(id)));
     types.set(id, type);
     for (const covered of coveredArtifacts(type)) {

@@ -46,7 +46,7 @@ export function* checkReferences(workflow: WorkflowDefinition, ancestors: Ancest
       yield* unknownName(
         'unknown_artifact',
         [...path, 'creates', at],
-        'artifact',
+        'entry in "artifacts" named',
         key,
         Object.keys(workflow.artifacts ?? {}),
       );

@@ -1,4 +1,4 @@
-import type { GateDefinition, StepDefinition } from '../generated/workflow.js';
+import type { ConditionDefinition, GateDefinition, StepDefinition } from '../generated/workflow.js';
 
 export interface CommandGate {
   kind: 'command';
@@ -80,6 +80,19 @@ export function describeGate(gate: Gate): string {
     case 'approve':
       return gate.question;
   }
+}
+
+export function describeCondition({
+  input,
+  artifact = '',
+  field,
+  in: values = [],
+  matches,
+  not_matches,
+}: ConditionDefinition): string {
+  const pattern = (matches ?? not_matches)?.replaceAll('\n', '\\n').replaceAll('\t', '\\t');
+  if (pattern !== undefined) return `${artifact} ${matches ? 'matches' : 'does not match'} /${pattern}/`;
+  return `${input ? `input ${input}` : `${artifact}.${field ?? ''}`} is ${values.join(' or ')}`;
 }
 
 /** A gate as every result shows it. */

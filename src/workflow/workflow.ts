@@ -95,7 +95,7 @@ export function buildWorkflow(definition: WorkflowDefinition): Workflow {
 }
 
 /** Infinity would not survive in the compiled machine's JSON. */
-const UNLIMITED = Number.MAX_SAFE_INTEGER;
+export const UNLIMITED = Number.MAX_SAFE_INTEGER;
 
 const limitOf = (limit: number | string) => (typeof limit === 'number' ? limit : UNLIMITED);
 

@@ -55,6 +55,7 @@ describe('a slip', () => {
     ['task create two words', 'invalid_arguments', 'Put quotes around'],
     ['task list --limit many', 'invalid_arguments', 'Expected an integer'],
     ['step complete', 'invalid_arguments', 'The step is missing'],
+    ['reject brief', 'invalid_arguments', '--reason is missing'],
   ])('such as "owl %s" is explained', (line, code, message) => {
     expect(nowhere().owl(...line.split(' '))).toMatchObject({
       exit: 1,

@@ -42,7 +42,8 @@ export const definitionCommands = {
         const facts = [
           step.optional && 'optional',
           listed('after', step.requires),
-          listed('writes', step.creates),
+          step.when && `only if ${step.when}`,
+          listed('creates', step.creates),
           listed('variants', step.variants),
           ...step.gates.map(({ gate }) => `gate: ${gate}`),
           step.action && `action: ${step.action}`,
@@ -56,7 +57,7 @@ export const definitionCommands = {
         input.description,
       ]);
       return paragraphs(
-        lines(`${id}: ${definition.title ?? ''}`, definition.description, source_path),
+        lines(definition.title ? `${id}: ${definition.title}` : id, definition.description, source_path),
         section('Inputs', columns(inputs)),
         section('Steps', columns(rows)),
       );
@@ -65,7 +66,8 @@ export const definitionCommands = {
   'workflow new': command(() => import('../../operations/definitions/workflow-new.js'), {
     args: ['id'],
     examples: ['owl workflow new --id hotfix --from feature', 'owl workflow new --id release --body - < release.yaml'],
-    text: saved,
+    text: (result) =>
+      lines(saved(result), result.model.unchecked, `Next: owl task create "<title>" --workflow ${result.id} --start`),
   }),
   'workflow validate': command(() => import('../../operations/definitions/workflow-validate.js'), {
     args: ['workflow'],
@@ -92,7 +94,7 @@ export const definitionCommands = {
   'artifact-type new': command(() => import('../../operations/definitions/artifact-type-new.js'), {
     args: ['id'],
     examples: ['owl artifact-type new --id runbook', 'owl artifact-type new --id runbook --body - < runbook.yaml'],
-    text: saved,
+    text: (result) => lines(saved(result), result.template_path && `Its template is ${result.template_path}`),
   }),
   'artifact-type validate': command(() => import('../../operations/definitions/artifact-type-validate.js'), {
     args: ['type'],

@@ -1,6 +1,10 @@
 import type { Bundle } from '../../operations/engine/bundle.js';
 import type { JudgeBundle } from '../../operations/engine/judge-bundle.js';
+import { UNLIMITED } from '../../workflow/workflow.js';
 import { columns, lines, paragraphs, section } from './layout.js';
+
+export const attemptsText = (used: number, max = UNLIMITED) =>
+  `Attempts used: ${used}${max < UNLIMITED ? ` of ${max}` : ''}.`;
 
 export function failureText({
   message,
@@ -62,7 +66,7 @@ function stepText({
       step.writes?.includes('**') === false &&
         (step.writes.length ? `You may change only: ${step.writes.join(', ')}` : 'Change no file of the project.'),
       step.protect && `You may not change: ${step.protect.join(', ')}`,
-      attempts && `Attempts used: ${attempts.used} of ${attempts.max}.`,
+      attempts && attemptsText(attempts.used, attempts.max),
     ),
     last_failure && section(`To mend, from step ${last_failure.step}`, failureText(last_failure)),
     section('Read', columns(Object.entries(inputs))),

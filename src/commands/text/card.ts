@@ -1,6 +1,7 @@
 import type { Card } from '../../machine/card.js';
 import type { Performed } from '../../operations/engine/action.js';
 import type { Next, StepOutcome } from '../../operations/engine/outcome.js';
+import type { Published } from '../../operations/engine/publication.js';
 import { bundleText } from './bundle.js';
 import { columns, count, lines, paragraphs, section } from './layout.js';
 
@@ -37,6 +38,14 @@ export function nextText({ action, bundle, not_started }: Next): string {
   );
 }
 
+const publications: Record<Published['action'], string> = {
+  created: 'New document',
+  replaced: 'Replaced document',
+  unchanged: 'Unchanged document',
+  skipped_missing_source: 'Not published, since it was not written',
+  skipped_step_not_done: 'Not published, since its step is not done',
+};
+
 export function performedText({
   results,
   archived_to,
@@ -48,13 +57,10 @@ export function performedText({
   reason,
 }: Performed): string {
   return lines(
-    results?.length &&
-      columns(
-        results.map(({ action, target_path }) => [
-          action.startsWith('skipped') ? 'nothing to publish as' : action,
-          target_path,
-        ]),
-      ),
+    results?.map(
+      ({ action, artifact, target_path }) =>
+        `${publications[action]}: ${action.startsWith('skipped') ? artifact : target_path}`,
+    ),
     archived_to && `Archived to ${archived_to}`,
     commit_sha && files && `Committed ${count(files, 'file')} as ${commit_sha.slice(0, 10)}.`,
     left_out?.map((left) => `Left out ${left.path}: ${left.reason}.`),
@@ -66,7 +72,9 @@ export const uncheckedText = (unchecked?: string[]) =>
   unchecked && `Unchecked, since the project is not in git: ${unchecked.join(', ')}.`;
 
 export function outcomeText(outcome: StepOutcome & Performed): string {
-  const { step, changed, unchecked } = outcome;
-  const state = `Step ${step.id} is ${step.status.replace('_', ' ')}${changed ? '' : ', as it was'}.`;
+  const { task_id, step, changed, unchecked, action } = outcome;
+  // In a family, the card may be that of another task with the same steps.
+  const of = action.task_id && action.task_id !== task_id ? ` of ${task_id}` : '';
+  const state = `Step ${step.id}${of} is ${step.status.replace('_', ' ')}${changed ? '' : ', as it was'}.`;
   return paragraphs(lines(state, performedText(outcome), uncheckedText(unchecked)), nextText(outcome));
 }

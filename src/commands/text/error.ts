@@ -1,5 +1,5 @@
 import type { OwlError } from '../../errors.js';
-import { failureText } from './bundle.js';
+import { attemptsText, failureText } from './bundle.js';
 import { indent, lines } from './layout.js';
 
 interface Item {
@@ -46,5 +46,11 @@ function listed({
 
 export function errorText({ code, message, fix, details }: OwlError): string {
   const evidence = code === 'gate_failed' ? failureText(details) : '';
-  return lines(`Error (${code}): ${message}`, indent(lines(listed(details as never), evidence)), `Fix: ${fix}`);
+  const { attempts, max_attempts } = details as { attempts?: number; max_attempts?: number };
+  return lines(
+    `Error (${code}): ${message}`,
+    indent(lines(listed(details as never), evidence)),
+    attempts && attemptsText(attempts, max_attempts),
+    `Fix: ${fix}`,
+  );
 }

@@ -60,7 +60,10 @@ export function listText({
 
 export function treeText(nodes: TreeNode[]): string {
   return lines(
-    nodes.map((node) => lines(`${node.id}  ${node.title}  (${standing(node)})`, indent(treeText(node.children)))),
+    nodes.map((node) => {
+      const after = node.status === 'open' && node.blocked_by.length ? `; after ${node.blocked_by.join(', ')}` : '';
+      return lines(`${node.id}  ${node.title}  (${standing(node)}${after})`, indent(treeText(node.children)));
+    }),
   );
 }
 

@@ -87,6 +87,8 @@ export const statusText = (status: Status): string => status.replaceAll('_', ' '
 
 export const noteText = ({ lead, text }: Note): string => (text ? `${lead}: ${text}` : lead);
 
+export const markedText = (note: Note): string => `${marks[note.kind]} ${noteText(note)}`;
+
 export const toneOf = ({ status = 'pending' }: Box): Tone => tones[status];
 
 /** A state is named after its status already. */

@@ -1,4 +1,4 @@
-import { type Box, type Diagram, factsOf, isCurrent, marks, noteText, type Region, toneOf } from './diagram.js';
+import { type Box, type Diagram, factsOf, isCurrent, markedText, type Region, toneOf } from './diagram.js';
 import { escapeXml, wrap } from './label.js';
 import { type Colour, light } from './palette.js';
 
@@ -21,7 +21,7 @@ function boxAttributes(box: Box): string {
     lines(box.name, 'ink', true),
     lines(box.title, 'ink'),
     lines(factsOf(box), tone),
-    ...box.notes.map((note) => lines(`${marks[note.kind]} ${noteText(note)}`, note.kind)),
+    ...box.notes.map((note) => lines(markedText(note), note.kind)),
   ];
   return [
     `label=<${label.join('')}>`,

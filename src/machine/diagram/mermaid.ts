@@ -1,4 +1,4 @@
-import { type Box, type Diagram, factsOf, isCurrent, marks, noteText, type Region, toneOf } from './diagram.js';
+import { type Box, type Diagram, factsOf, isCurrent, markedText, type Region, toneOf } from './diagram.js';
 import { light } from './palette.js';
 
 /**
@@ -14,14 +14,13 @@ function label(name: string, ...lines: (string | undefined)[]): string {
 }
 
 function boxLines(box: Box, id: string): string[] {
-  const notes = box.notes.map((note) => `${marks[note.kind]} ${noteText(note)}`);
   const style = [
     ...(box.status ? [`stroke:${light[toneOf(box)]}`] : []),
     ...(isCurrent(box) ? ['stroke-width:4px'] : []),
     ...(box.dashed ? ['stroke-dasharray:5 4'] : []),
   ];
   return [
-    `${id}(${label(box.name, box.title, factsOf(box), ...notes)})`,
+    `${id}(${label(box.name, box.title, factsOf(box), ...box.notes.map(markedText))})`,
     ...(style.length ? [`style ${id} ${style.join(',')}`] : []),
   ];
 }

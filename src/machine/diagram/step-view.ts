@@ -1,18 +1,11 @@
 // The author's view: one box a step.
-import type { ConditionDefinition } from '../../generated/workflow.js';
-import { describeGate, type Gate, gateClasses } from '../../workflow/gate.js';
-import type { Step, Workflow } from '../../workflow/workflow.js';
+import { describeCondition, describeGate, type Gate, gateClasses } from '../../workflow/gate.js';
+import { type Step, UNLIMITED, type Workflow } from '../../workflow/workflow.js';
 import { recordOf, type Snapshot, type StepRecord } from '../state.js';
 import { type Chart, type ChartRegion, paramsOf } from './chart.js';
 import { childrenBox, type Family } from './children.js';
 import type { Arrow, Box, Note, Region } from './diagram.js';
 import { plain } from './label.js';
-
-function conditionText({ input, artifact = '', field, in: values = [], matches, not_matches }: ConditionDefinition) {
-  const pattern = (matches ?? not_matches)?.replaceAll('\n', '\\n').replaceAll('\t', '\\t');
-  if (pattern !== undefined) return `${artifact} ${matches ? 'matches' : 'does not match'} /${pattern}/`;
-  return `${input ? `input ${input}` : `${artifact}.${field ?? ''}`} is ${values.join(' or ')}`;
-}
 
 function gateNote(gate: Gate, position: number, { evidence, failure }: StepRecord): Note {
   const kind = gateClasses[gate.kind];
@@ -31,14 +24,16 @@ function stepBox(region: ChartRegion, workflow: Workflow, snapshot: Snapshot | u
   const goto = paramsOf(region, 'route')?.goto ?? id;
 
   const notes = gates.map((gate, position) => gateNote(gate, position, record));
-  if (when) notes.unshift({ kind: 'condition', lead: 'only if', text: plain(conditionText(when)) });
+  if (when) notes.unshift({ kind: 'condition', lead: 'only if', text: plain(describeCondition(when)) });
   if (action) notes.push({ kind: 'action', lead: 'action', text: action });
   // Any step can be given up and tried again. Its limits are news where the author set them or a gate spends them.
   const hasOwnLimits = workflow.definition.steps.some((step) => step.id === id && step.on_fail);
   if (hasOwnLimits || record.attempts || gates.some(({ kind }) => kind !== 'approve')) {
+    const most = `${max_attempts} failure${max_attempts === 1 ? '' : 's'}`;
     const alike = no_progress < max_attempts ? `, or ${no_progress} alike` : '';
+    const limit = max_attempts === UNLIMITED ? `${no_progress} failures alike` : most + alike;
     const spent = record.attempts ? `; ${record.attempts} so far` : '';
-    const text = `stops at ${max_attempts} failure${max_attempts === 1 ? '' : 's'}${alike}${spent}`;
+    const text = `stops at ${limit}${spent}`;
     notes.push({ kind: 'repair', lead: goto === id ? 'retry' : `back to ${goto}`, text });
   }
   return {

@@ -24,7 +24,7 @@ export const newFields = {
 
 /** A registered definition, or one that is named by the path of its YAML file. */
 export function findDefinition({ cwd, project }: Session, registry: Registry, name: string): DefinitionFile {
-  if (!/\.ya?ml$/.test(name)) return registry.read(name);
+  if (!/\.ya?ml$/i.test(name)) return registry.read(name);
   const path = resolve(cwd, name);
   const text = readAuthored(path);
   if (text === undefined) throw invalid(`There is no file ${path}.`, 'Give an id, or the path of a YAML file.');

@@ -1,6 +1,6 @@
 import { Registry } from '../../project/registry.js';
 import { loadWorkflow } from '../../project/workflows.js';
-import { summariseGate } from '../../workflow/gate.js';
+import { describeCondition, summariseGate } from '../../workflow/gate.js';
 import { buildWorkflow } from '../../workflow/workflow.js';
 import { operation } from '../operation.js';
 
@@ -12,8 +12,9 @@ export default operation({
     const file = new Registry(project, 'workflows').read(input.workflow);
     const { definition } = loadWorkflow(project, file).pin;
     const steps = [...buildWorkflow(definition).steps.values()].map(
-      ({ id, session_type, optional, requires, creates, variants, gates, action }) => ({
+      ({ id, session_type, optional, requires, creates, variants, gates, action, when }) => ({
         ...{ id, session_type, optional, requires, creates, variants, action },
+        when: when && describeCondition(when),
         gates: gates.map(summariseGate),
       }),
     );

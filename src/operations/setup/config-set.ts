@@ -81,7 +81,7 @@ export default operation({
       );
       if (dangling)
         throw new OwlError('config_invalid', `${key} was not set. ${dangling.message}`, {
-          fix: 'Name one that exists.',
+          fix: `Name one that exists.${dangling.code === 'unknown_workflow' ? ' To install one that Owl ships: owl workflow add <id>' : ''}`,
           details: { key },
         });
       if (!(before instanceof OwlError)) await refuseHidingTasks(session, after, key);
