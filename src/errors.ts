@@ -241,6 +241,9 @@ export class OwlError extends Error {
   }
 }
 
+export const isError = (error: unknown, ...codes: ErrorCode[]): error is OwlError =>
+  error instanceof OwlError && codes.includes(error.code);
+
 /** The result of `work`, or the OwlError that refused it. */
 export function attempt<T>(work: () => T): T | OwlError {
   try {

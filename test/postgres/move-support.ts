@@ -1,7 +1,7 @@
 import fs from 'fs-extra';
-import pg from 'pg';
 import { newProjectKey } from '../../src/project/config.js';
-import { databaseUrl, project } from '../support/project.js';
+import { sql } from '../support/database.js';
+import { project } from '../support/project.js';
 
 export const STEPS = [{ id: 'write', creates: ['brief'] }, { id: 'build' }];
 export const ARTIFACTS = { artifacts: { brief: { type: 'brief' } } };
@@ -34,16 +34,6 @@ export function bytesIn(p, folder) {
       return [name, stats.isFile() ? [stats.mode & 0o100, fs.readFileSync(path, 'base64')] : 'folder'];
     }),
   );
-}
-
-export async function sql(text, values = []) {
-  const client = new pg.Client(databaseUrl);
-  await client.connect();
-  try {
-    return (await client.query(text, values)).rows;
-  } finally {
-    await client.end();
-  }
 }
 
 /** All that the database holds of a project, but for its counter of changes and the homes. */

@@ -4,6 +4,7 @@ import { setTimeout } from 'node:timers/promises';
 import fs from 'fs-extra';
 import { expect, test } from 'vitest';
 import { Session } from '../../src/operations/session.js';
+import { sql } from '../support/database.js';
 import { project, refusal } from '../support/project.js';
 import {
   ARTIFACTS,
@@ -14,7 +15,6 @@ import {
   moveIn,
   moveOut,
   onFiles,
-  sql,
   STEPS,
   titlesOf,
 } from './move-support.js';

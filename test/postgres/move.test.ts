@@ -1,8 +1,9 @@
 import fs from 'fs-extra';
 import { expect, test } from 'vitest';
+import { sql } from '../support/database.js';
 import { project, refusal } from '../support/project.js';
 import { samples } from '../support/samples.js';
-import { ARTIFACTS, backendOf, bytesIn, keyOf, moveIn, moveOut, onFiles, rowsOf, sql, STEPS } from './move-support.js';
+import { ARTIFACTS, backendOf, bytesIn, keyOf, moveIn, moveOut, onFiles, rowsOf, STEPS } from './move-support.js';
 
 const BINARY = Buffer.from(Array.from({ length: 512 }, (_, at) => at % 256));
 

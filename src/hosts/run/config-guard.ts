@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { OwlError } from '../../errors.js';
+import { isError, OwlError } from '../../errors.js';
 import { configPath } from '../../project/config.js';
 import { ifPresent, replaceFile } from '../../project/files.js';
 import { openProject, type Project } from '../../project/project.js';
@@ -32,7 +32,7 @@ export function guardConfig({ hold: { run }, task }: Assignment) {
     // After `owl store move` the task has left its store, and the config is right.
     const isThere = await patiently(run, () => sessionOf(run, undefined, project).store.has(task.id)).catch(
       (error: unknown) => {
-        if (!(error instanceof OwlError) || error.code !== 'store_moved') throw error;
+        if (!isError(error, 'store_moved')) throw error;
       },
     );
     if (!isThere) return undefined;

@@ -1,7 +1,7 @@
 // What the run does for an agent that has ended and left its step unfinished.
 import { statSync } from 'node:fs';
 import { join, sep } from 'node:path';
-import { type ErrorCode, OwlError } from '../../errors.js';
+import { type ErrorCode, isError, type OwlError } from '../../errors.js';
 import { limits } from '../../limits.js';
 import writeArtifact from '../../operations/artifacts/write.js';
 import { outputHashes } from '../../operations/engine/artifact-files.js';
@@ -13,7 +13,7 @@ import failStep from '../../operations/steps/fail.js';
 import skipStep from '../../operations/steps/skip.js';
 import judgeStep from '../../operations/steps/verdict.js';
 import verify from '../../operations/steps/verify.js';
-import { type Answer, readAnswer } from './answer.js';
+import { readAnswer } from './answer.js';
 import { actorOf, type Assignment, decompositionOf, reload } from './assignment.js';
 import { reading } from './context.js';
 import type { Attempt } from './dispatch.js';
@@ -56,7 +56,7 @@ function metOutage({ hold, began }: Assignment): boolean {
 /** Tries to finish the step. `finish` returns a reason where it cannot, and that or a refusal costs an attempt, once. */
 export async function orCharge(assignment: Assignment, finish: () => Promise<string | undefined>): Promise<void> {
   const reason = await finish().catch((error: unknown) => {
-    if (error instanceof OwlError && AGENTS_FAULTS.includes(error.code)) return reasonOf(error);
+    if (isError(error, ...AGENTS_FAULTS)) return reasonOf(error);
     throw error;
   });
   if (reason === undefined || isCharged(assignment, await reload(assignment.hold))) return;
@@ -78,14 +78,9 @@ function mishap({ hold }: Assignment, { ending, exit_code, report }: Attempt): s
 }
 
 /** Whether the agent left something for the step's rules to decide on. */
-async function leftEvidence({ hold, task, step }: Assignment, { artifacts }: Answer, outputs: object) {
+async function leftEvidence({ hold, task, step }: Assignment, hasOutput: boolean): Promise<boolean> {
   if (step.creates.length + step.gates.length === 0) return false;
-  const now = await reading(hold.run, (session) => openTask(session, task.id));
-  return (
-    artifacts.size > 0 ||
-    now.tree?.hash !== task.tree?.hash ||
-    JSON.stringify(outputHashes(now, step)) !== JSON.stringify(outputs)
-  );
+  return hasOutput || (await reading(hold.run, (session) => openTask(session, task.id))).tree?.hash !== task.tree?.hash;
 }
 
 async function makeChildren(assignment: Assignment, now: Task): Promise<void> {
@@ -113,7 +108,8 @@ export async function finishForBuilder(assignment: Assignment, attempt: Attempt,
   if (answer.fail) return answer.fail;
   const trouble = mishap(assignment, attempt);
   const wasCutOff = attempt.ending !== 'exited' || attempt.report.limit;
-  if (trouble && (wasCutOff || !(await leftEvidence(assignment, answer, outputs)))) return trouble;
+  if (trouble && (wasCutOff || !(await leftEvidence(assignment, !isUnwritten || answer.artifacts.size > 0))))
+    return trouble;
   if (answer.skip) {
     if (!step.optional) return `The agent asked to skip a step that is not optional: ${answer.skip}`;
     await hold.call(skipStep, { ...target, reason: hold.run.redaction.text(answer.skip) });

@@ -1,4 +1,4 @@
-import { OwlError } from '../../errors.js';
+import { isError } from '../../errors.js';
 import type { Card } from '../../machine/card.js';
 import { isWork } from '../../operations/engine/next-card.js';
 import { workdirOf } from '../../operations/engine/workspace.js';
@@ -67,7 +67,7 @@ export async function followCards(root: Hold): Promise<void> {
       }
     } catch (fault) {
       // Another agent was quicker to claim the child.
-      if (fault instanceof OwlError && fault.code === 'lease_held') continue;
+      if (isError(fault, 'lease_held')) continue;
       faults.push(fault);
     }
     if (lanes.size === 0) break;

@@ -1,5 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
-import { OwlError } from '../../errors.js';
+import { isError } from '../../errors.js';
 
 const FIRST_PAUSE_MS = 100;
 const LONGEST_PAUSE_MS = 1500;
@@ -40,7 +40,7 @@ export class Outages {
       }
       return result;
     } catch (error) {
-      if (error instanceof OwlError && error.code === 'store_unreachable') {
+      if (isError(error, 'store_unreachable')) {
         if (this.since === undefined) this.say(`${error.message} The worker waits for it.`);
         this.lastSeen = Date.now();
         this.since ??= began;
@@ -61,7 +61,7 @@ export class Outages {
       try {
         return await this.observe(work);
       } catch (error) {
-        if (!(error instanceof OwlError) || !['store_unreachable', 'busy'].includes(error.code)) throw error;
+        if (!isError(error, 'store_unreachable', 'busy')) throw error;
         if (error.code === 'busy' && ms === LONGEST_PAUSE_MS && !told) {
           told = true;
           this.say(`${error.message} The worker tries again.`);

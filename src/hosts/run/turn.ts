@@ -1,4 +1,4 @@
-import { OwlError } from '../../errors.js';
+import { isError, OwlError } from '../../errors.js';
 import type { Card } from '../../machine/card.js';
 import { awaitsStart } from '../../machine/checkouts.js';
 import { outputHashes } from '../../operations/engine/artifact-files.js';
@@ -42,7 +42,7 @@ async function withoutAgent({ hold, task, step }: Assignment): Promise<void> {
     if (!changed && action.kind === 'dispatch_step' && action.step_id === step.id)
       throw new OwlError('step_not_ready', action.why, { fix: `owl status ${task.id}` });
   } catch (error) {
-    if (!(error instanceof OwlError) || error.code !== 'gate_failed' || !error.details.attempts) throw error;
+    if (!isError(error, 'gate_failed') || !error.details.attempts) throw error;
   }
 }
 
@@ -63,7 +63,7 @@ async function work(hold: Hold, card: Card, step_id: string, turn: Turn): Promis
   const input = await inputFor(assignment);
   await (input ? withAgent(assignment, input, turn) : withoutAgent(assignment)).catch((error: unknown) => {
     // The step is done, and a worker gets its commit out afterwards.
-    if (!hold.run.worker || !(error instanceof OwlError) || error.code !== 'push_failed') throw error;
+    if (!hold.run.worker || !isError(error, 'push_failed')) throw error;
   });
   const now = await reload(hold);
   const failed = isCharged(assignment, now);

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { OwlError } from '../../errors.js';
+import { isError } from '../../errors.js';
 import { configPath, newProjectKey } from '../../project/config.js';
 import { isWithin, portable } from '../../project/containment.js';
 import { openProject, type Project, readConfigText } from '../../project/project.js';
@@ -66,7 +66,7 @@ async function cross(session: Session, to: Backend, parts: Pick<Crossing, 'backu
     if (to === 'postgres') await tables.analyze();
     return moved;
   } catch (error) {
-    if (!(error instanceof OwlError) || error.code !== 'task_damaged') throw error;
+    if (!isError(error, 'task_damaged')) throw error;
     throw cannotMove(error.message, 'Mend it with owl doctor --fix, then run the command again.', error.details);
   } finally {
     session.options.onProgress?.({ argv, elapsedMs: performance.now() - began, lastLine: '', ended: true });

@@ -12,6 +12,9 @@ interface Row {
 const COLUMNS = `id, claim, (extract(epoch FROM claimed_until) * 1000)::float8 AS until_ms,
   claimed_until > clock_timestamp() AS is_live`;
 
+export const storedLease = (lease: Lease | undefined) =>
+  lease && JSON.stringify(lease, ['token_hash', 'by', 'ttl_seconds']);
+
 function claimsIn(rows: Row[]): Claim[] {
   return rows.flatMap(({ id, claim, until_ms, is_live }) =>
     claim
@@ -30,13 +33,12 @@ export function changeClaim(database: Database, id: string, decide: (present: Cl
     const [present] = await findClaims(database, 'AND id = $2 FOR NO KEY UPDATE', id);
     const lease = decide(present);
     if (lease === present) return present;
-    const { token_hash, by, ttl_seconds } = lease ?? {};
     const rows = await database.query<Row>(
       `UPDATE owl_tasks SET claim = $3, claimed_until = clock_timestamp() + make_interval(secs => $4)
       WHERE project = $1 AND id = $2 RETURNING ${COLUMNS}`,
       id,
-      lease && JSON.stringify({ token_hash, by, ttl_seconds }),
-      ttl_seconds,
+      storedLease(lease),
+      lease?.ttl_seconds,
     );
     return claimsIn(rows)[0];
   });

@@ -1,4 +1,5 @@
 import pg from 'pg';
+import { isError } from '../../errors.js';
 import { faultOf, refused } from './faults.js';
 
 const CONNECT_MS = 3000;
@@ -83,7 +84,7 @@ export class Connection {
       await this.query('COMMIT');
       return result;
     } catch (error) {
-      isBroken = (error as { code?: string }).code === 'store_unreachable';
+      isBroken = isError(error, 'store_unreachable');
       if (!isBroken) await this.query('ROLLBACK').catch(() => (isBroken = true));
       throw error;
     } finally {

@@ -4,27 +4,17 @@ import { join } from 'node:path';
 import { hashArtifact } from '../../artifact/hash.js';
 import { OwlError } from '../../errors.js';
 import type { TaskRecord } from '../../generated/task.js';
-import { parseJson } from '../../json.js';
 import { limits } from '../../limits.js';
 import { inside, isWithin, portable } from '../../project/containment.js';
 import { ifPresent, removeFile, replaceFile } from '../../project/files.js';
-import { COPIES, COPY_NOTE, ensurePrivateFolder, type Project } from '../../project/project.js';
+import { COPIES, ensurePrivateFolder, type Project } from '../../project/project.js';
 import type { Workflow } from '../../workflow/workflow.js';
 import { Checkout } from '../filesystem/checkout.js';
 import type { LoggedEvent } from '../record.js';
 import { slotPath } from '../slot-path.js';
+import { type Hashes, readNote, textOf, writeNote } from './copy-note.js';
 import type { Database } from './database.js';
-import { filesOf, hashBytes, type StoredFile } from './file-table.js';
-
-type Hashes = Record<string, string | undefined>;
-
-/** `files` has the stored version that each copy started from, which tells a local edit from an outdated copy. */
-interface Note {
-  id: string;
-  title: string;
-  archived: boolean;
-  files: Hashes;
-}
+import { filesOf, hashBytes, isOutside, type StoredFile } from './file-table.js';
 
 /** A file that could not be an artifact counts as an edit. */
 function localCopy(path: string): { hash?: string; body?: Buffer } {
@@ -34,11 +24,6 @@ function localCopy(path: string): { hash?: string; body?: Buffer } {
   const body = readFileSync(path);
   return { hash: hashBytes(body), body };
 }
-
-const textOf = (note: Note) =>
-  JSON.stringify(note, ['id', 'title', 'archived', 'files', ...Object.keys(note.files).sort()]);
-
-const isOutside = (name: string) => name.startsWith('/');
 
 export class Copies {
   readonly root: string;
@@ -61,14 +46,6 @@ export class Copies {
     return isWithin(this.root, path) ? { task_id, name: rest.join('/') } : undefined;
   }
 
-  private noteText(id: string): string | undefined {
-    return ifPresent(() => readFileSync(join(this.root, id, COPY_NOTE), 'utf8'));
-  }
-
-  private basesOf(text: string | undefined): Hashes {
-    return (parseJson(text ?? '') as Partial<Note> | null | undefined)?.files ?? {};
-  }
-
   /** A task's artifacts, each with its path here and its name in the database. */
   async slotsOf(record: TaskRecord) {
     const folder = this.folderOf(record.id);
@@ -83,13 +60,12 @@ export class Copies {
   /** Brings each copy up to date, unless it was edited here. `stored` only shows whether there is anything to do. */
   async refresh(record: TaskRecord, stored: Hashes): Promise<void> {
     const { id, title, snapshot } = record;
-    const render = (files: Hashes) =>
-      textOf({ id, title, archived: snapshot.context.archived_at !== undefined, files });
-    const before = this.noteText(id);
+    const header = { id, title, archived: snapshot.context.archived_at !== undefined };
+    const before = readNote(join(this.root, id));
     const isThere = (name: string) => isOutside(name) || existsSync(join(this.root, id, name));
-    if (before === render(stored) && Object.keys(stored).every(isThere)) return;
+    if (textOf(before) === textOf({ ...header, files: stored }) && Object.keys(stored).every(isThere)) return;
 
-    const bases = this.basesOf(before);
+    const bases = before.files;
     const hasFiles = Object.keys({ ...stored, ...bases }).length > 0;
     const slots = new Map((hasFiles ? await this.slotsOf(record) : []).map((slot) => [slot.name, slot]));
     // Read after the note, these are at least as new as what it names.
@@ -98,7 +74,7 @@ export class Copies {
     const files = new Map(fetched.map((file) => [file.name, file]));
 
     const isDone = await new Checkout(this.project).exclusively(() => {
-      if (this.noteText(id) !== before) return false;
+      if (textOf(readNote(this.folderOf(id))) !== textOf(before)) return false;
       ensurePrivateFolder(this.root);
       const next = { ...bases };
       for (const name of new Set([...files.keys(), ...Object.keys(bases)])) {
@@ -115,7 +91,7 @@ export class Copies {
         }
         next[name] = file?.hash;
       }
-      replaceFile(join(this.folderOf(id), COPY_NOTE), render(next));
+      writeNote(this.folderOf(id), { ...header, files: next });
       return true;
     });
     if (!isDone) await this.refresh(record, stored);
@@ -126,10 +102,15 @@ export class Copies {
     if (files.length === 0) return;
     await new Checkout(this.project).exclusively(() => {
       for (const { task_id, name, body } of files) {
-        const note = parseJson(this.noteText(task_id) ?? '') as Note | null | undefined;
-        const next = { id: task_id, title: '', archived: false, ...note };
-        const text = textOf({ ...next, files: { ...note?.files, [name]: body && hashBytes(body) } });
-        replaceFile(join(this.folderOf(task_id), COPY_NOTE), text);
+        const folder = this.folderOf(task_id);
+        const note = readNote(folder);
+        writeNote(folder, {
+          id: task_id,
+          title: '',
+          archived: false,
+          ...note,
+          files: { ...note.files, [name]: body && hashBytes(body) },
+        });
       }
     });
   }
@@ -139,7 +120,7 @@ export class Copies {
    * unless another machine has stored a newer text.
    */
   async outgoing(record: TaskRecord, events: LoggedEvent[], stored: Hashes): Promise<StoredFile[]> {
-    const bases = this.basesOf(this.noteText(record.id));
+    const bases = readNote(this.folderOf(record.id)).files;
     return (await this.slotsOf(record)).flatMap(({ key, name, path, isAtWork }) => {
       const { hash, body } = localCopy(path);
       const accepted = record.snapshot.context.artifacts[key]?.hash;

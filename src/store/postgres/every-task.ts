@@ -1,5 +1,5 @@
 // Reads many tasks, of which some may be damaged.
-import { OwlError } from '../../errors.js';
+import { isError } from '../../errors.js';
 import type { Listing } from '../store.js';
 import type { Database } from './database.js';
 import { EVERY_TASK, findTasks, type Found } from './task-table.js';
@@ -16,7 +16,7 @@ export async function sifted<T>(tasks: Found[], use: Use<T>) {
     try {
       sound.push(await use(found));
     } catch (error) {
-      if (!(error instanceof OwlError) || !['task_damaged', 'format_too_new'].includes(error.code)) throw error;
+      if (!isError(error, 'task_damaged', 'format_too_new')) throw error;
       damaged.push({ task_id: found.id, parent_id: found.parent_id ?? undefined, error });
     }
   }

@@ -9,6 +9,8 @@ export interface StoredFile {
   body: Buffer | undefined;
 }
 
+export const isOutside = (name: string) => name.startsWith('/');
+
 export const hashBytes = (body: Buffer) => createHash('sha256').update(body).digest('hex').slice(0, 32);
 
 export async function putFiles(database: Database, files: StoredFile[]): Promise<void> {

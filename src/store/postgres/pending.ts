@@ -10,22 +10,13 @@ import type { Copies } from './copies.js';
 import type { Database } from './database.js';
 import { putFiles, type StoredFile } from './file-table.js';
 import { settle, type Settlement } from './home.js';
+import { putPin } from './pin-table.js';
 import { addEvents, putRecords } from './task-table.js';
 
 /** A task as a transaction read it. */
 export interface Seen {
   record: TaskRecord;
   files: Record<string, string>;
-}
-
-export async function putPins(database: Database, pins: Map<string, Pin>): Promise<void> {
-  if (pins.size === 0) return;
-  await database.query(
-    `INSERT INTO owl_pins SELECT $1, * FROM unnest($2::text[], $3::text[])
-    ON CONFLICT (project, hash) DO UPDATE SET body = excluded.body`,
-    [...pins.keys()],
-    [...pins.values()].map((pin) => JSON.stringify(pin)),
-  );
 }
 
 /** What has been put into a transaction, and how it reaches the database and the checkout. */
@@ -95,7 +86,7 @@ export class Pending implements Transaction {
   async send(): Promise<void> {
     const { database, changes, rebuilt } = this;
     if (changes.length > 0) noteSettings(this.project);
-    await putPins(database, this.pins);
+    for (const [hash, pin] of this.pins) await putPin(database, hash, pin);
     if (rebuilt.length > 0)
       await database.query('DELETE FROM owl_events WHERE project = $1 AND task_id = ANY ($2)', rebuilt);
     await addEvents(database, changes);

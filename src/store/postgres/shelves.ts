@@ -7,8 +7,10 @@ import { inside } from '../../project/containment.js';
 import { readText, replaceFile } from '../../project/files.js';
 import { COPY_NOTE, ensurePrivateFolder } from '../../project/project.js';
 import type { Copies } from './copies.js';
+import { readNote } from './copy-note.js';
 import type { Database } from './database.js';
 import { everyTask } from './every-task.js';
+import { isOutside } from './file-table.js';
 import { checkedRecord, EVERY_TASK } from './task-table.js';
 
 /** For each task whose copy was up to date, its revision then and the names in its folder. */
@@ -33,10 +35,10 @@ export async function shelve(database: Database, copies: Copies): Promise<void> 
       const { id } = found;
       const files = found.files ?? {};
       await copies.refresh(checkedRecord(found), files);
+      const names = Object.keys(files).filter((name) => !isOutside(name));
       // A copy that a local edit holds back is looked at again each time.
-      const note = parseJson(readText(join(copies.root, id, COPY_NOTE)) ?? '') as { files?: unknown } | undefined;
-      const names = Object.keys(files).filter((name) => !name.startsWith('/'));
-      shelved[id] = isDeepStrictEqual(note?.files, files) ? [changed.get(id) ?? '', ...names] : undefined;
+      const isCurrent = isDeepStrictEqual(readNote(join(copies.root, id)).files, files);
+      shelved[id] = isCurrent ? [changed.get(id) ?? '', ...names] : undefined;
     },
     [...changed.keys()],
   );

@@ -3,9 +3,10 @@ import type { TaskRecord } from '../../generated/task.js';
 import { admitsChildren } from '../../machine/family.js';
 import { outwardStatus } from '../../machine/state.js';
 import { buildWorkflow, type Workflow } from '../../workflow/workflow.js';
-import { pinIn, rowOf } from '../record.js';
+import { rowOf } from '../record.js';
 import { decisionsIn, followsChildren, hasOwnWork, isUnfinished } from '../rows.js';
 import type { Database } from './database.js';
+import { findPin } from './pin-table.js';
 
 /** A label may hold any character, and a column no NUL. */
 export const storedLabels = (labels: string[]) => labels.map((label) => JSON.stringify(label));
@@ -48,12 +49,9 @@ function columnsOf(record: TaskRecord, workflow: Workflow | undefined) {
 /** Only a parent's columns need its workflow. One whose pin cannot be read holds up no child. */
 export async function columnsOfAll(database: Database, records: TaskRecord[]) {
   const hashes = new Set(records.flatMap(({ workflow }) => (workflow.kind === 'composite_task' ? workflow.hash : [])));
-  const query = 'SELECT hash, body FROM owl_pins WHERE project = $1 AND hash = ANY ($2)';
   const workflows = new Map<string, Workflow>();
-  for (const { hash, body } of hashes.size
-    ? await database.query<{ hash: string; body: string }>(query, [...hashes])
-    : []) {
-    const pin = pinIn(body, hash);
+  for (const hash of hashes) {
+    const pin = await findPin(database, hash);
     if (pin) workflows.set(hash, buildWorkflow(pin.definition));
   }
   return records.map((record) => columnsOf(record, workflows.get(record.workflow.hash)));

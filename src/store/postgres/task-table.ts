@@ -9,6 +9,12 @@ import { columnsOfAll } from './task-columns.js';
 /** States the condition of the index that holds all of a project's tasks. */
 export const EVERY_TASK = 'FROM owl_tasks WHERE project = $1 AND revision > 0';
 
+/** What another table holds of the task `t`. */
+export const OWN = 'WHERE project = t.project AND task_id = t.id';
+
+/** The lines of the log of the task `t`. */
+export const LINES = `coalesce((SELECT json_agg(body ORDER BY seq) FROM owl_events ${OWN}), '[]') AS lines`;
+
 export const rowsIn = (found: { summary: string }[]) => found.map(({ summary }) => JSON.parse(summary) as TaskRow);
 
 /** The columns that decide on the place in the queue of a task's dependents and descendants, and on its own and its parent's. */
@@ -83,12 +89,11 @@ export interface Found {
 
 /** `rest` goes on from a condition on the project. One statement sees a record, its log and its files at one moment. */
 export function findTasks(database: Database, rest: string, ...values: unknown[]): Promise<Found[]> {
-  const own = 'WHERE project = t.project AND task_id = t.id';
   return database.query<Found>(
     `SELECT id, parent_id, record, checkout, host, code IS NOT NULL AS has_code, excused,
-      (SELECT count(*)::integer FROM owl_events ${own}) AS event_count,
-      (SELECT body FROM owl_events ${own} ORDER BY seq DESC LIMIT 1) AS last_event,
-      (SELECT json_object_agg(name, hash) FROM owl_files ${own}) AS files
+      (SELECT count(*)::integer FROM owl_events ${OWN}) AS event_count,
+      (SELECT body FROM owl_events ${OWN} ORDER BY seq DESC LIMIT 1) AS last_event,
+      (SELECT json_object_agg(name, hash) FROM owl_files ${OWN}) AS files
     FROM owl_tasks t WHERE project = $1 ${rest}`,
     ...values,
   );

@@ -1,12 +1,12 @@
 // What this checkout's copies hold that the database does not.
 import { readFileSync } from 'node:fs';
-import { parseJson } from '../../json.js';
 import { ifPresent } from '../../project/files.js';
 import { COPY_NOTE } from '../../project/project.js';
 import { LOG_FILE, RECORD_FILE } from '../filesystem/layout.js';
 import type { Backup } from '../filesystem/transfer.js';
 import { readFiles } from '../filesystem/transfer-folder.js';
 import type { Parcel } from '../parcel.js';
+import { readNote } from './copy-note.js';
 import { hashBytes } from './file-table.js';
 
 const hashOf = (body: Buffer | undefined) => body && hashBytes(body);
@@ -18,8 +18,7 @@ const hashOf = (body: Buffer | undefined) => body && hashBytes(body);
 export function draftsOf(stored: Parcel, folder: string, outsidePaths: Map<string, string>, backup: Backup) {
   const { id, snapshot } = stored.record;
   const { files: copies, form } = readFiles(folder);
-  const note = parseJson(copies.get(COPY_NOTE)?.toString() ?? '') as { files?: Record<string, string> } | undefined;
-  const bases = new Map(Object.entries(note?.files ?? {}));
+  const bases = new Map(Object.entries(readNote(folder).files));
   copies.delete(COPY_NOTE);
 
   const files = new Map(stored.files);

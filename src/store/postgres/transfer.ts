@@ -2,13 +2,12 @@
 import type { Pin } from '../../generated/pin.js';
 import type { Project } from '../../project/project.js';
 import { batchesOf, type Form, type Parcel } from '../parcel.js';
-import { pinIn } from '../record.js';
-import { findClaims } from './claims.js';
+import { findClaims, storedLease } from './claims.js';
 import { Database } from './database.js';
-import { hashBytes } from './file-table.js';
+import { hashBytes, isOutside } from './file-table.js';
 import { checkoutId, settle, type Settlement } from './home.js';
-import { putPins } from './pending.js';
-import { addEvents, checkedRecord, eventsIn, putRecords } from './task-table.js';
+import { findPin, putPin } from './pin-table.js';
+import { addEvents, checkedRecord, eventsIn, LINES, OWN, putRecords } from './task-table.js';
 
 export { draftsOf } from './transfer-drafts.js';
 
@@ -16,8 +15,6 @@ const TABLES = ['owl_tasks', 'owl_events', 'owl_files', 'owl_reports', 'owl_pins
 const PAGE = 5000;
 /** Well within the time after which the server ends a transaction that stands still. */
 const PULSE_MS = 5000;
-
-const OWN = 'WHERE project = t.project AND task_id = t.id';
 
 interface Body {
   task_id: string;
@@ -110,24 +107,23 @@ export class Tables {
   async read(ids: string[]): Promise<Map<string, Parcel & { isHome: boolean }>> {
     const parcels = new Map<string, Parcel & { isHome: boolean }>();
     if (ids.length === 0) return parcels;
-    type Row = { id: string; record: string; form: string | null; checkout: string | null; lines: string[] | null };
+    type Row = { id: string; record: string; form: string | null; checkout: string | null; lines: string[] };
     const rows = await this.database.query<Row>(
-      `SELECT id, record, form, checkout, (SELECT json_agg(body ORDER BY seq) FROM owl_events ${OWN}) AS lines
-      FROM owl_tasks t WHERE project = $1 AND id = ANY ($2)`,
+      `SELECT id, record, form, checkout, ${LINES} FROM owl_tasks t WHERE project = $1 AND id = ANY ($2)`,
       ids,
     );
     const claims = await findClaims(this.database, 'AND id = ANY ($2)', ids);
     for (const { id, record, form, checkout, lines } of rows)
       parcels.set(id, {
-        record: checkedRecord({ id, record, event_count: lines?.length ?? 0, last_event: lines?.at(-1) ?? null }),
-        events: eventsIn(id, lines ?? []),
+        record: checkedRecord({ id, record, event_count: lines.length, last_event: lines.at(-1) ?? null }),
+        events: eventsIn(id, lines),
         ...{ files: new Map(), outside: new Map(), reports: new Map() },
         claim: claims.find(({ task_id }) => task_id === id),
         form: JSON.parse(form ?? '{}') as Form,
         isHome: checkout === this.checkout,
       });
     for (const { task_id, name, body } of await this.bodies('owl_files', 'name', ids))
-      parcels.get(task_id)?.[name.startsWith('/') ? 'outside' : 'files'].set(name.replace(/^\//, ''), body);
+      parcels.get(task_id)?.[isOutside(name) ? 'outside' : 'files'].set(name.replace(/^\//, ''), body);
     for (const { task_id, name, body } of await this.bodies('owl_reports', 'step', ids))
       parcels.get(task_id)?.reports.set(name, body);
     return parcels;
@@ -158,7 +154,7 @@ export class Tables {
     );
     const rest = parcels.map(({ record: { id }, claim, form }) => ({
       id,
-      claim: claim && JSON.stringify({ token_hash: claim.token_hash, by: claim.by, ttl_seconds: claim.ttl_seconds }),
+      claim: storedLease(claim),
       until: claim?.expires_at,
       form: JSON.stringify(form),
     }));
@@ -181,13 +177,12 @@ export class Tables {
     return settle(this.database, this.project, settlements);
   }
 
-  async pinned(hash: string): Promise<Pin | undefined> {
-    const query = 'SELECT body FROM owl_pins WHERE project = $1 AND hash = $2';
-    return pinIn((await this.database.query<{ body: string }>(query, hash))[0]?.body, hash);
+  pinned(hash: string): Promise<Pin | undefined> {
+    return findPin(this.database, hash);
   }
 
   pin(hash: string, pin: Pin): Promise<void> {
-    return putPins(this.database, new Map([[hash, pin]]));
+    return putPin(this.database, hash, pin);
   }
 
   /** Until the planner knows of the new rows, everyday queries may read them all. */

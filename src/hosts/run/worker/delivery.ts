@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { OwlError } from '../../../errors.js';
+import { isError } from '../../../errors.js';
 import { stepWithAction } from '../../../operations/engine/action.js';
 import { gatesToRepeat, inCandidate, repeatChecks } from '../../../operations/engine/candidate.js';
 import { loadTask, unlessBroken } from '../../../operations/engine/load.js';
@@ -55,7 +55,7 @@ export class Delivery {
         await inCandidate(task, commit, (candidate) => repeatChecks(task, candidate, { merged }));
       return undefined;
     }).catch((error: unknown) => {
-      if (!(error instanceof OwlError) || error.code !== 'gate_failed') throw error;
+      if (!isError(error, 'gate_failed')) throw error;
       return `${error.message} See ${String(error.details.log)}. Run \`git pull\` here, mend the cause and commit.`;
     });
     this.checked = { subject, fault };

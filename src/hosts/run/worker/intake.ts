@@ -1,4 +1,4 @@
-import { OwlError } from '../../../errors.js';
+import { isError } from '../../../errors.js';
 import { availableTasks } from '../../../operations/engine/choice.js';
 import { isWork } from '../../../operations/engine/next-card.js';
 import type { TaskRow } from '../../../store/record.js';
@@ -67,6 +67,5 @@ export class Intake {
 const tryHold = (run: Run, id: string) => new Hold(run, id).take().catch(unlessTaken);
 
 function unlessTaken(error: unknown): undefined {
-  const others = ['no_available_task', 'lease_held', 'task_done', 'task_abandoned'];
-  if (!(error instanceof OwlError) || !others.includes(error.code)) throw error;
+  if (!isError(error, 'no_available_task', 'lease_held', 'task_done', 'task_abandoned')) throw error;
 }
