@@ -1,4 +1,4 @@
-import { OwlError } from '../../errors.js';
+import { isError, OwlError } from '../../errors.js';
 import type { TaskRecord } from '../../generated/task.js';
 import { COPIES } from '../../project/project.js';
 import { copiedTasks } from '../../store/copied.js';
@@ -49,7 +49,7 @@ async function* examineFiles(session: Session, task_id: string, soundPins: Set<s
     // The fresh listing has found the record sound.
     record = (await session.store.history(task_id)).record as TaskRecord | undefined;
   } catch (error) {
-    if (!(error instanceof OwlError) || error.code !== 'task_damaged') throw error;
+    if (!isError(error, 'task_damaged')) throw error;
     // A replay would stop at the bad line, and lose progress that the record still has.
     const fix = `Restore that event from ${source}. Or, to go back to what the rest of the log shows, ${dropRecord(task_id)} and run: ${FIX}`;
     yield { code: 'task_damaged', task_id, message: error.message, fix };

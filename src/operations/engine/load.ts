@@ -1,4 +1,4 @@
-import { OwlError } from '../../errors.js';
+import { isError, OwlError } from '../../errors.js';
 import type { TaskRecord } from '../../generated/task.js';
 import { limits } from '../../limits.js';
 import type { Tree } from '../../machine/state.js';
@@ -84,8 +84,7 @@ export async function unlessBroken<T>(loading: Promise<T>): Promise<T | undefine
   try {
     return await loading;
   } catch (error) {
-    if (error instanceof OwlError && ['task_damaged', 'task_not_found', 'format_too_new'].includes(error.code))
-      return undefined;
+    if (isError(error, 'task_damaged', 'task_not_found', 'format_too_new')) return undefined;
     throw error;
   }
 }

@@ -1,4 +1,4 @@
-import { OwlError } from '../../errors.js';
+import { isError, OwlError } from '../../errors.js';
 import { hashText } from '../../hash.js';
 import { refusesClaim } from '../../machine/permissions.js';
 import { availableTasks } from '../engine/choice.js';
@@ -65,7 +65,7 @@ export default operation({
           return { task: free, claim: await take(free, ttl) };
         } catch (error) {
           // An agent in another worktree was quicker.
-          if (!(error instanceof OwlError) || error.code !== 'lease_held') throw error;
+          if (!isError(error, 'lease_held')) throw error;
         }
       }
       throw new OwlError('no_available_task', 'No unclaimed task has work that an agent can do.');
