@@ -22,10 +22,11 @@ async function commandsIn({ workspace, owl }: PostgresProject) {
   const use = () => owl.useTask({ task: id });
   const forgetCurrent = () => fs.removeSync(workspace.path('.owl/local/current.yaml'));
   const release = () => owl.releaseTask({ task: id, force: true });
+  let latest = '';
   const completion = async () => {
     await release();
-    const task = (await owl.createTask({ title: 'Limit uploads', workflow: 'job', start: true })).task.id;
-    return `step complete ${task} work`;
+    latest = (await owl.createTask({ title: 'Limit uploads', workflow: 'job', start: true })).task.id;
+    return `step complete ${latest} work`;
   };
   return [
     ['`status`', true, command(`status ${id}`, offer)],
@@ -35,7 +36,9 @@ async function commandsIn({ workspace, owl }: PostgresProject) {
     ['`task claim --next`', true, command('task claim --next', offer)],
     ['`step complete`', false, command(completion, '"status":"awaiting_approval"')],
     ['`task create`', false, command('task create --title Work', '"title":"Work"')],
+    ['`task dep add`', false, command(async () => `task dep add ${latest} --on ${id}`, '"changed":true')],
     ['`task list`', false, command('task list', '"total":')],
+    ['`task list`, after a vacuum', false, command('task list', '"total":')],
   ] as const;
 }
 
@@ -53,7 +56,10 @@ export async function postgresReport(folder: string, runs: number, size = 100_00
     await seed(large, size - 1, untidy);
     const many = await commandsIn(large);
     const order = one.flatMap(([, , small], at) => [small, many[at]?.[2] ?? small]);
-    await measure(order, new Set(), runs);
+    await measure(order.slice(0, -2), new Set(), runs);
+    // The server does this by itself within minutes, and can then count from an index alone.
+    for (const database of ['small', 'postgres']) await server.query('VACUUM ANALYZE', [], database);
+    await measure(order.slice(-2), new Set(), runs);
 
     const [{ server_version = '' } = {}] = await server.query<{ server_version?: string }>('SHOW server_version');
     return [
