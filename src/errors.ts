@@ -132,7 +132,7 @@ export const catalogue = {
   no_available_task: [REFUSED, 'No unclaimed task has work that an agent can do.', 'owl inbox'],
   worktree_failed: [
     REFUSED,
-    'The branch and worktree could not be made.',
+    "A slice's worktree could not be made, or put back on its branch.",
     'Mend what git reports, then run the command again.',
   ],
   promote_refused: [
