@@ -60,7 +60,9 @@ export class Site extends Workspace {
       while (this.taken.has(id));
       this.taken.add(id);
       const events = [{ ...created, ...header } as TaskEvent, ...later];
-      const change = changeOf(id, { seq: 0 }, events, record.snapshot);
+      const context = { ...record.snapshot.context, ...(header.parent_id && { is_child: true }) };
+      const spent = { ...context.spent, since: events.at(-1)?.at };
+      const change = changeOf(id, { seq: 0 }, events, { ...record.snapshot, context: { ...context, spent } });
       const to = layout.destination(change.record, layout.liveFolder(id));
       fs.outputFileSync(join(to, RECORD_FILE), renderRecord(change.record));
       fs.writeFileSync(join(to, LOG_FILE), renderEvents(change.events));
