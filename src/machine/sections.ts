@@ -1,5 +1,5 @@
 // XState builds every region of a machine before it takes an event, and its work for the event grows with the square of
-// those that move at once. Regions meet only in the context, so the definition runs in sections, each built when needed.
+// those that move at once. Regions meet only in the context, so each step runs as a section of its own, built when needed.
 import {
   type AnyActorLogic,
   type AnyActorRef,
@@ -16,8 +16,6 @@ import type { StateDefinition, Transition } from './definition.js';
 import { guards } from './guards.js';
 import type { Moment, Snapshot, StepStatus, TaskEvent } from './state.js';
 
-const SECTION_STEPS = 2;
-
 /** No state takes it, so all that it brings about is the eventless transitions. */
 const SETTLE = { type: 'settle' };
 
@@ -31,46 +29,43 @@ const holds = ({ guard }: Transition, moment: Moment<unknown>) =>
   !guard ||
   (guards[guard.type] as (moment: unknown, params: unknown) => boolean)(moment, 'params' in guard && guard.params);
 
-/** The machine of the task's region and of some steps' regions. It is compiled when one of them first has to move. */
+/** The machine of the task's region and of one step's. It is compiled when the step first has to move. */
 class Section {
   private compiled: AnyStateMachine | undefined;
   private readonly resolved = new Map<string, AnyMachineSnapshot>();
-  private readonly states: Map<string, ReturnType<typeof restingStates>>;
+  readonly states: ReturnType<typeof restingStates>;
 
   constructor(
     workflow: Workflow,
-    readonly steps: Step[],
+    private readonly step: Step,
     private readonly compile: (steps: Step[]) => StateDefinition,
   ) {
-    this.states = new Map(steps.map((step) => [step.id, restingStates(step, workflow)]));
+    this.states = restingStates(step, workflow);
   }
 
   get machine(): AnyStateMachine {
-    return (this.compiled ??= createMachine(this.compile(this.steps) as never, { guards, actions } as never));
+    return (this.compiled ??= createMachine(this.compile([this.step]) as never, { guards, actions } as never));
   }
 
-  has(step: string, status: StepStatus): boolean {
-    return this.states.get(step)?.has(status) ?? false;
+  private statusIn({ value }: Whole): StepStatus {
+    return value.steps[this.step.id] ?? 'pending';
   }
 
-  wouldMove({ value, context }: Whole): boolean {
-    const moment = { context, event: SETTLE };
-    return this.steps.some(({ id }) =>
-      this.states
-        .get(id)
-        ?.get(value.steps[id] ?? 'pending')
-        ?.some((way) => holds(way, moment)),
-    );
+  wouldMove(whole: Whole): boolean {
+    const moment = { context: whole.context, event: SETTLE };
+    return this.states.get(this.statusIn(whole))?.some((way) => holds(way, moment)) ?? false;
   }
 
-  partOf({ value, context, children }: Whole): AnyMachineSnapshot {
-    const steps = Object.fromEntries(this.steps.map(({ id }) => [id, value.steps[id] ?? 'pending']));
-    const key = [value.task, ...Object.values(steps)].join();
+  partOf(whole: Whole): AnyMachineSnapshot {
+    const [task, status] = [whole.value.task, this.statusIn(whole)];
     const part =
-      this.resolved.get(key) ??
-      (this.machine.resolveState({ value: { task: value.task, steps }, context: {} }) as AnyMachineSnapshot);
-    this.resolved.set(key, part);
-    return { ...part, context, children };
+      this.resolved.get(task + status) ??
+      (this.machine.resolveState({
+        value: { task, steps: { [this.step.id]: status } },
+        context: {},
+      }) as AnyMachineSnapshot);
+    this.resolved.set(task + status, part);
+    return { ...part, context: whole.context, children: whole.children };
   }
 
   advance(whole: Whole, event: { type: string }, scope: AnyActorScope): Whole {
@@ -78,7 +73,7 @@ class Section {
     const after = this.machine.transition(before, event, scope as never) as Whole;
     if (after === before) return whole;
     const { status, children, context, value } = after;
-    const hasMoved = this.steps.some(({ id }) => value.steps[id] !== whole.value.steps[id]);
+    const hasMoved = this.statusIn(after) !== whole.value.steps[this.step.id];
     const steps = hasMoved ? { ...whole.value.steps, ...value.steps } : whole.value.steps;
     return { status, children, context, value: { task: value.task, steps } };
   }
@@ -87,21 +82,19 @@ class Section {
 /** A workflow's compiled definition, as the logic of an XState actor. It reaches the same states as the whole would. */
 export class Sections implements AnyActorLogic {
   readonly id: string;
-  private readonly all: [Section, ...Section[]];
-  private readonly byStep = new Map<string, Section>();
+  private readonly byStep: Map<string, Section>;
+  /** Takes the events of the task as a whole. */
+  private readonly first: Section;
 
   constructor(private readonly workflow: Workflow) {
     this.id = workflow.id;
-    const steps = [...workflow.steps.values()];
     const compile = regionCompiler(workflow);
-    const from = (at: number) => new Section(workflow, steps.slice(at, at + SECTION_STEPS), compile);
-    this.all = [from(0)];
-    for (let at = SECTION_STEPS; at < steps.length; at += SECTION_STEPS) this.all.push(from(at));
-    for (const section of this.all) for (const { id } of section.steps) this.byStep.set(id, section);
+    this.byStep = new Map([...workflow.steps].map(([id, step]) => [id, new Section(workflow, step, compile)]));
+    [this.first] = [...this.byStep.values()] as [Section];
   }
 
   private sectionFor(event: TaskEvent): Section {
-    return ('step' in event ? this.byStep.get(event.step) : undefined) ?? this.all[0];
+    return ('step' in event ? this.byStep.get(event.step) : undefined) ?? this.first;
   }
 
   /** The part of the definition that has the transitions for this event. */
@@ -118,7 +111,8 @@ export class Sections implements AnyActorLogic {
     let whole = this.sectionFor(event).advance(before, event, scope);
     for (let earlier = before; earlier !== whole;) {
       earlier = whole;
-      for (const section of this.all) if (section.wouldMove(whole)) whole = section.advance(whole, SETTLE, scope);
+      for (const section of this.byStep.values())
+        if (section.wouldMove(whole)) whole = section.advance(whole, SETTLE, scope);
     }
     return whole;
   }
@@ -131,9 +125,9 @@ export class Sections implements AnyActorLogic {
   restoreSnapshot(persisted: unknown, scope: AnyActorScope): Whole {
     const { status, value, context, children } = persisted as Whole;
     for (const [id, state] of Object.entries(value.steps))
-      if (!this.byStep.get(id)?.has(id, state)) throw new Error(`There is no step ${id} that can be ${state}.`);
+      if (!this.byStep.get(id)?.states.has(state)) throw new Error(`There is no step ${id} that can be ${state}.`);
     if (Object.keys(children).length === 0) return { status, value, context, children };
-    const spawned = this.all[0].machine.restoreSnapshot(
+    const spawned = this.first.machine.restoreSnapshot(
       { status, value: {}, context: {}, children } as never,
       scope as never,
     ) as Whole;
@@ -145,6 +139,6 @@ export class Sections implements AnyActorLogic {
   }
 
   getPersistedSnapshot(whole: Whole) {
-    return this.all[0].machine.getPersistedSnapshot(whole as AnyMachineSnapshot);
+    return this.first.machine.getPersistedSnapshot(whole as AnyMachineSnapshot);
   }
 }
