@@ -32,6 +32,15 @@ export function ifPresent<T>(read: () => T): T | undefined {
   }
 }
 
+/** For upkeep of a cache, whose failure costs only time or room. */
+export function ifPossible(work: () => unknown): void {
+  try {
+    work();
+  } catch {
+    // The command's result does not depend on it.
+  }
+}
+
 /** Unlike `rmSync`, this loads no further part of Node. */
 export function removeFile(path: string): void {
   if (lstatSync(path, { throwIfNoEntry: false })) ifPresent(() => unlinkSync(path));

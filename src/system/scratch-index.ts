@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { copyFileSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { ifPresent, removeFile } from '../project/files.js';
+import { ifPossible, ifPresent, removeFile } from '../project/files.js';
 import type { Repository } from '../project/repository.js';
 import { askGit, git, joinZ } from './git.js';
 
@@ -23,13 +23,7 @@ export async function withScratchIndex<T>(
     return await work(index);
   } finally {
     // Right now, this would wait for the disk to finish what git wrote.
-    setImmediate(() => {
-      try {
-        removeFile(index);
-      } catch {
-        // Nothing reads it again.
-      }
-    });
+    setImmediate(ifPossible, () => removeFile(index));
   }
 }
 

@@ -3,7 +3,7 @@ import { closeSync, openSync, existsSync, mkdirSync, readFileSync, renameSync, s
 import { delimiter, join } from 'node:path';
 import { hashText } from '../hash.js';
 import type { Tree } from '../machine/state.js';
-import { namesIn, removeFile } from '../project/files.js';
+import { ifPossible, namesIn, removeFile } from '../project/files.js';
 import type { Repository } from '../project/repository.js';
 import { askGit, git, gitFault, headOf, splitZ, tryGit } from './git.js';
 import { indexEquals, stageTexts, withScratchIndex } from './scratch-index.js';
@@ -49,11 +49,15 @@ export class WorkingTree {
     const base = await this.base();
     return withScratchIndex(this.cache, base.index, async (index) => {
       // Another process has just replaced the base.
-      if (!existsSync(index)) return this.snapshot(texts);
+      const copy = statSync(index, { throwIfNoEntry: false });
+      if (!copy) return this.snapshot(texts);
       const env = { ...this.env, GIT_INDEX_FILE: index };
       const hasChanged = await this.addAll(env);
       await stageTexts(this.repository, texts, env);
-      const hash = hasChanged || texts.size ? await this.writeUnlessKnown(env) : base.hash;
+      const isBase = !hasChanged && texts.size === 0;
+      // Git has read the files whose times it did not trust, and found them unchanged. It need not read them again.
+      if (isBase && statSync(index).ino !== copy.ino) ifPossible(() => renameSync(index, base.index));
+      const hash = isBase ? base.hash : await this.writeUnlessKnown(env);
       return hash ? { hash, head: base.head } : undefined;
     });
   }
