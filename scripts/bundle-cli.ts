@@ -1,6 +1,7 @@
 // The CLI as scripts with their dependencies inside, so that V8 can cache all of each. `bin/owl.cjs` starts them.
 import { createHash } from 'node:crypto';
 import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
 import { build, type Plugin } from 'esbuild';
 import { table } from '../src/commands/table.js';
 import { lazyOclif, lazyParts, oclifRest, PARTS, patches } from './start-up.js';
@@ -24,17 +25,24 @@ const OUTSIDE = [
   'pg-cloudflare',
 ];
 
-/** Leaves out the help, and every operation but one command's. */
+/** Leaves out the help, the other topics, and every operation but one command's. */
 function only(id: string): Plugin {
   const loader = String(table.get(id)?.load);
   if (!table.has(id)) throw new Error(`There is no command "${id}".`);
   return {
     name: 'one-command',
-    setup: (bundler) =>
+    setup(bundler) {
       bundler.onResolve({ filter: /^\./ }, ({ kind, importer, path }) => {
         const isOthers = kind === 'dynamic-import' && /src[\\/]commands[\\/]/.test(importer) && !loader.includes(path);
         return isOthers ? { path, external: true } : undefined;
-      }),
+      });
+      bundler.onLoad({ filter: /commands[\\/]table[\\/]/ }, async ({ path }) => {
+        const [[name, commands]] = Object.entries((await import(pathToFileURL(path).href)) as object) as [
+          [string, object],
+        ];
+        return id in commands ? undefined : { contents: `export const ${name} = {};` };
+      });
+    },
   };
 }
 

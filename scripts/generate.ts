@@ -23,7 +23,7 @@ const ajv = new Ajv({
   // eslint-disable-next-line @typescript-eslint/no-deprecated
   unicode: false,
   logger: false,
-  code: { source: true, esm: true },
+  code: { source: true },
 });
 
 /** Authors' `x-` keys would add an index signature to a type, which hides a mistyped key from the compiler. */
@@ -42,7 +42,19 @@ for (const { name, schema } of schemas) {
   fs.outputFileSync(`src/generated/${name}.ts`, types);
   const code = standalone.default(ajv, { validate: `${name}.json` });
   if (code.includes('require(')) throw new Error(`schemas/${name}.json needs ajv at run time.`);
-  fs.outputFileSync(`src/generated/${name}-validator.js`, `${code}validate.schemaHash = '${hashText(code)}';\n`);
+  // Most commands that import a validator never call it, and should not build its copy of the schema.
+  fs.outputFileSync(
+    `src/generated/${name}-validator.js`,
+    `function make(exports) {${code}return exports.validate}
+let made;
+export function validate(data) {
+  const fits = (made ??= make({}))(data);
+  validate.errors = made.errors;
+  return fits;
+}
+validate.schemaHash = '${hashText(code)}';
+`,
+  );
   fs.outputFileSync(
     `src/generated/${name}-validator.d.ts`,
     `import type { Validator } from '../workflow/schema.js';

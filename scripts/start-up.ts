@@ -20,10 +20,10 @@ export const lazyParts = (parts: string[]): Plugin => ({
   name: 'lazy-parts',
   setup(build) {
     build.onResolve({ filter: new RegExp(`^(${parts.join('|')})$`) }, ({ path }) => ({ path, namespace: 'part' }));
-    build.onLoad({ filter: /./, namespace: 'part' }, async ({ path }) => ({
+    // An import copies a module's own keys, and keeps its prototype.
+    build.onLoad({ filter: /./, namespace: 'part' }, ({ path }) => ({
       contents: `let part;
-        for (const name of ${JSON.stringify(Object.keys((await import(path)) as object))})
-          Object.defineProperty(exports, name, { enumerable: true, get: () => (part ??= __load("${path}"))[name] });`,
+        module.exports = Object.create(new Proxy({}, { get: (_, name) => (part ??= __load('${path}'))[name] }));`,
     }));
   },
 });
@@ -92,6 +92,13 @@ export const patches: Plugin[] = [
   ),
   // Owl turns no bare address into a link.
   replacing('no-linkify', /linkify-it[\\/]build[\\/]index\.mjs$/, () => 'export class LinkifyIt {}'),
+  // Elsewhere, it only passes its arguments on.
+  replacing(
+    'spawn-on-windows',
+    /cross-spawn[\\/]index\.js$/,
+    (source) =>
+      `if (process.platform !== 'win32') module.exports = require('node:child_process').spawn; else {${source}}`,
+  ),
   // The package's own loader takes 7 ms to find this file, which the build has copied.
   replacing(
     'native-lock',
