@@ -47,6 +47,18 @@ test('composite_feature goes from a brief, through a failed review, to a pushed 
   expect(p.ok('doctor').problems).toEqual([]);
 });
 
+test("a brief that names no task does not replace a parent's while its children write theirs", async () => {
+  const p = await project();
+  const parent = (await p.api.createTask({ title: 'Large', workflow: 'composite_feature' })).task.id;
+  await p.drive(parent, { until: 'decompose' });
+  const below = await child(p, parent, 'feature');
+  const brief = { artifact: 'brief', body: 'For the child' };
+  expect((await refusal(p.api.writeArtifact(brief))).fix).toContain(`owl artifact write ${below} brief`);
+  expect((await p.api.readArtifact({ artifact: 'brief' })).body).toContain(samples.brief);
+  expect((await p.api.writeArtifact({ ...brief, artifact: 'decomposition' })).task_id).toBe(parent);
+  expect((await p.api.writeArtifact({ ...brief, task: parent })).task_id).toBe(parent);
+});
+
 test('a parent takes only the workflows that it allows, and a plain task takes no child', async () => {
   const p = await project();
   const other = await p.task([{ id: 'work' }]);
