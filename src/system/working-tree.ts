@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { closeSync, openSync, existsSync, mkdirSync, readFileSync, renameSync, statSync } from 'node:fs';
+import { closeSync, openSync, existsSync, mkdirSync, readFileSync, renameSync, statSync, utimesSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { hashText } from '../hash.js';
 import type { Tree } from '../machine/state.js';
@@ -56,7 +56,12 @@ export class WorkingTree {
       await stageTexts(this.repository, texts, env);
       const isBase = !hasChanged && texts.size === 0;
       // Git has read the files whose times it did not trust, and found them unchanged. It need not read them again.
-      if (isBase && statSync(index).ino !== copy.ino) ifPossible(() => renameSync(index, base.index));
+      if (isBase && statSync(index).ino !== copy.ino)
+        ifPossible(() => {
+          // It trusts the times that are older than its index, and a file may have been edited since it began.
+          utimesSync(index, copy.atime, Math.floor(copy.ctimeMs) / 1000);
+          renameSync(index, base.index);
+        });
       const hash = isBase ? base.hash : await this.writeUnlessKnown(env);
       return hash ? { hash, head: base.head } : undefined;
     });
