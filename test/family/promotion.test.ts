@@ -47,6 +47,17 @@ test('a file that the commit step left out cannot make the merge pass', async ()
   expect([await codeOf(promote()), tree.read('draft')]).toEqual(['gate_failed', 'Unsaved.\n']);
 });
 
+test.each(['--assume-unchanged', '--skip-worktree'])(
+  'an edit that is hidden by %s cannot make the merge pass',
+  async (flag) => {
+    const { tree, promote } = await diverged("process.exit(fs.readFileSync('ours', 'utf8') === 'Hidden.' ? 0 : 1)");
+    tree.git('merge', 'main');
+    tree.git('update-index', flag, 'ours');
+    tree.write('ours', 'Hidden.');
+    expect([await codeOf(promote()), tree.read('ours')]).toEqual(['gate_failed', 'Hidden.']);
+  },
+);
+
 test("a slice's ignored file is not overwritten by one that the parent's branch has", async () => {
   const { p, tree, promote } = await diverged("process.exit(fs.readFileSync('built', 'utf8') === 'Tracked.' ? 7 : 0)");
   p.write('built', 'Tracked.');
@@ -110,6 +121,59 @@ test('work that is done in the worktree after a killed promotion is never droppe
   expect(await codeOf(promote())).toBe('worktree_failed');
   tree.commitAll();
   expect([await codeOf(promote()), tree.read('theirs')]).toEqual(['worktree_failed', 'Mine.\n']);
+});
+
+test('a file that is added to the merge after a killed promotion is never dropped', async () => {
+  const { tree, promote } = await killed();
+  tree.write('mine', 'Mine.\n');
+  tree.git('add', 'mine');
+  tree.git('commit', '--amend', '--no-edit');
+  expect([await codeOf(promote()), tree.exists('mine')]).toEqual(['worktree_failed', true]);
+});
+
+test('a file that the parent has stopped tracking, and a check builds, does not keep the slice off its branch', async () => {
+  const { p, tree, promote } = await diverged("fs.writeFileSync('README.md', 'Built.'); process.exit(1)");
+  p.git('rm', 'README.md');
+  p.git('commit', '--message', 'Build the README');
+  p.write('.git/info/exclude', 'README.md\n');
+  const before = stateOf(tree);
+  expect([await codeOf(promote()), stateOf(tree)]).toEqual(['gate_failed', before]);
+});
+
+test("a parent's commit that is amended during the checks costs only another promotion", async () => {
+  const { p, promote } = await diverged(`if (!fs.existsSync('../amended')) {
+    fs.writeFileSync('../amended', '');
+    child_process.execSync('git -C ../../.. commit --amend --message Reworded');
+  }`);
+  expect(await codeOf(promote())).toBe('busy');
+  await promote();
+  expect(p.exists('ours')).toBe(true);
+});
+
+test('a checkout that fails halfway leaves the slice as it was', async () => {
+  const { p, tree, promote } = await diverged('');
+  p.write('.git/info/attributes', 'theirs filter=offline\n');
+  for (const [key, value] of Object.entries({ clean: 'cat', smudge: 'false', required: 'true' }))
+    p.git('config', `filter.offline.${key}`, value);
+  const before = stateOf(tree);
+  await refusal(promote());
+  expect(stateOf(tree)).toEqual(before);
+});
+
+test("what a promotion that is killed in a checkout leaves is not taken for the slice's work", async () => {
+  const { p, task, tree, branch, promote } = await diverged('');
+  p.write('.git/info/attributes', 'theirs filter=kill\n');
+  p.git('config', 'filter.kill.smudge', `kill -9 $(cat '${p.path('.git/pid')}') $PPID`);
+  const running = p.start('promote', task);
+  p.write('.git/pid', String(running.child.pid));
+  expect(await running).toEqual({ signal: 'SIGKILL' });
+  p.git('config', '--unset', 'filter.kill.smudge');
+  expect([tree.exists('ours'), await codeOf(promote())]).toEqual([false, 'worktree_failed']);
+
+  fs.rmSync(tree.git('rev-parse', '--git-path', 'index.lock'));
+  tree.git('checkout', '--force', branch);
+  await promote();
+  expect(p.exists('ours')).toBe(true);
 });
 
 test("a promoted slice's files are deleted, together with those that an earlier deletion left", async () => {
