@@ -58,6 +58,13 @@ test.each(['--assume-unchanged', '--skip-worktree'])(
   },
 );
 
+test('a worktree with an edit that git overlooks is kept after its promotion', async () => {
+  const { tree, promote } = await diverged('');
+  tree.git('update-index', '--assume-unchanged', 'ours');
+  tree.write('ours', 'Hidden.');
+  expect([(await promote()).worktree_kept, tree.read('ours')]).toEqual([expect.stringContaining('edits'), 'Hidden.']);
+});
+
 test("a slice's ignored file is not overwritten by one that the parent's branch has", async () => {
   const { p, tree, promote } = await diverged("process.exit(fs.readFileSync('built', 'utf8') === 'Tracked.' ? 7 : 0)");
   p.write('built', 'Tracked.');

@@ -61,7 +61,7 @@ async function giveBack(worktree: string, branch: string, commit: string, wasLen
 }
 
 /** Whether git has been told to overlook a file that is there, which may then differ from the commit unseen. */
-async function hidesFiles(worktree: string): Promise<boolean> {
+export async function hidesFiles(worktree: string): Promise<boolean> {
   const entries = splitZ(await git(worktree, ['ls-files', '-v', '-z']));
   return entries.some((entry) => !entry.startsWith('H ') && existsSync(join(worktree, entry.slice('H '.length))));
 }

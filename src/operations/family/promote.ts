@@ -12,7 +12,7 @@ import { resolveId } from '../engine/current.js';
 import { loadTask } from '../engine/load.js';
 import { taskOutcome } from '../engine/outcome.js';
 import { checkApproval, moveBranch, proveMerge, tipsOf } from '../engine/promotion.js';
-import { takeBack, whilePromoting } from '../engine/slice-loan.js';
+import { hidesFiles, takeBack, whilePromoting } from '../engine/slice-loan.js';
 import { removeSlice } from '../engine/slices.js';
 import type { Task } from '../engine/task.js';
 import { workingTreeAt, worktreePath } from '../engine/workspace.js';
@@ -40,6 +40,7 @@ async function tidy({ session, context }: Task, slice: Slice): Promise<string | 
   if (!existsSync(worktree)) return undefined;
   const unsaved = Object.values(await unsavedIn(worktree)).flat();
   if (unsaved.length) return `It holds uncommitted files: ${unsaved.slice(0, 10).join(', ')}.`;
+  if (await hidesFiles(worktree)) return 'It has files marked assume-unchanged or skip-worktree, which may hold edits.';
   const tip = await askGit(worktree, ['rev-parse', 'HEAD']);
   if (!(await contains(worktree, context.promoted ?? '', 'HEAD'))) return 'It has commits that were not promoted.';
   if (isWithin(worktree, session.cwd)) return 'This command runs inside it. Run it again from elsewhere to remove it.';
@@ -99,7 +100,7 @@ async function promote(loaded: Task) {
 export default operation({
   summary: "Merge a finished slice into its parent's branch, if the merged code passes its checks.",
   description:
-    'A conflict or a failed check changes nothing. The worktree and branch are removed afterwards, unless they hold work that is nowhere else.',
+    'A conflict or a failed check moves no branch. The worktree and branch are removed afterwards, unless they hold work that is nowhere else.',
   access: 'works',
   input: { task },
   async run(session, input) {
