@@ -90,3 +90,5 @@ export const tipOf = (cwd: string, branch: string): Promise<string | undefined> 
   askGit(cwd, ['rev-parse', '--verify', '--quiet', `refs/heads/${branch}`]);
 export const branchOf = (cwd: string): Promise<string | undefined> =>
   askGit(cwd, ['symbolic-ref', '--quiet', 'HEAD']).then((ref) => ref?.replace(/^refs\/heads\//, ''));
+export const contains = async (cwd: string, commit: string, ancestor: string): Promise<boolean> =>
+  (await askGit(cwd, ['merge-base', '--is-ancestor', ancestor, commit])) !== undefined;

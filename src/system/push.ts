@@ -1,4 +1,4 @@
-import { askGit, git, tipOf, tryGit } from './git.js';
+import { askGit, contains, git, tipOf, tryGit } from './git.js';
 
 export type PushResult = { pushed: true; remote: string } | { pushed: false; reason: string; failed?: true };
 
@@ -6,9 +6,6 @@ const RACES = 8;
 
 const unprompted = () => ({ env: process.stderr.isTTY ? {} : { GIT_TERMINAL_PROMPT: '0' } });
 const failure = (reason: string): PushResult => ({ pushed: false, reason, failed: true });
-
-export const contains = async (folder: string, commit: string, ancestor: string) =>
-  (await askGit(folder, ['merge-base', '--is-ancestor', ancestor, commit])) !== undefined;
 
 async function destinationOf(folder: string, branch: string) {
   const setting = (key: string) => askGit(folder, ['config', '--get', key]);

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { isError, OwlError } from '../../errors.js';
+import { attempt, isError, OwlError } from '../../errors.js';
 import { configPath } from '../../project/config.js';
 import { ifPresent, replaceFile } from '../../project/files.js';
 import { openProject, type Project } from '../../project/project.js';
@@ -10,12 +10,8 @@ import { patiently, sessionOf } from './context.js';
 const placeOf = (project: Project) => `${storeOf(project)} ${project.roles.tasks}`;
 
 function leadsElsewhere(before: Project): boolean {
-  try {
-    return placeOf(openProject(before.root)) !== placeOf(before);
-  } catch (error) {
-    if (error instanceof OwlError) return true;
-    throw error;
-  }
+  const now = attempt(() => openProject(before.root));
+  return now instanceof OwlError || placeOf(now) !== placeOf(before);
 }
 
 /**

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { OwlError } from '../../errors.js';
 import { inside } from '../../project/containment.js';
-import { ifPresent } from '../../project/files.js';
+import { ifPossible, ifPresent } from '../../project/files.js';
 import { ensurePrivateFolder } from '../../project/project.js';
 import { page } from '../fields.js';
 import { operation } from '../operation.js';
@@ -57,11 +57,10 @@ export default operation({
       return { query, results, total, ...(unread.length > 0 && { unread }) };
     } finally {
       index.close();
-      try {
+      // A project that cannot be written to can still be searched.
+      ifPossible(() => {
         if (renewed && ensurePrivateFolder(local_state)) writeIndex(path, key, ...renewed);
-      } catch {
-        // A project that cannot be written to can still be searched.
-      }
+      });
     }
   },
 });

@@ -9,7 +9,7 @@ import { checkClaim, upkeepClaim } from './claims.js';
 import { resolveId } from './current.js';
 import { pinnedOf, restore } from './load.js';
 import { isElsewhere, type Request, type Task } from './task.js';
-import { ensureWorkdir, workingTreeOf } from './workspace.js';
+import { ensureWorkdir, whileLooking, workingTreeOf } from './workspace.js';
 
 const isFinished = ({ snapshot }: TaskRecord) => outwardStatus(snapshot) !== 'open';
 
@@ -46,8 +46,7 @@ export async function openTask(
   // A parent's news of its children carries the tree, so it cannot be restored sooner.
   if (workflow.kind === 'composite_task') return surveyed(await restore(session, stored, await looking), true);
   const task = await restore(session, stored);
-  // Git has been started by the time that this runs, and works beside it.
-  [task.tree] = await Promise.all([looking, new Promise(setImmediate).then(() => meanwhile?.(task))]);
+  task.tree = await whileLooking(looking, () => meanwhile?.(task));
   return surveyed(task, true);
 }
 

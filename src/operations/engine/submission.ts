@@ -16,7 +16,7 @@ import { nextCard } from './next-card.js';
 import { baselineOf, outsideScope } from './scope.js';
 import type { Task } from './task.js';
 import { waitingOn } from './waiting.js';
-import { workdirOf, workingTreeAt } from './workspace.js';
+import { whileLooking, workdirOf, workingTreeAt } from './workspace.js';
 
 export type Draft = Omit<Submission, 'at' | 'by' | 'via'> & { checks?: Record<string, string[]> };
 
@@ -67,7 +67,7 @@ export async function runCommands(task: Task, step: Step, draft: Draft, logSuffi
   if (!result.commands || !draft.tree) return result;
   // The evidence is for the tree that the commands found. What they left is what the next step starts from.
   const looking = (await workingTreeAt(task.session, cwd))?.snapshot();
-  [task.tree] = await Promise.all([looking, new Promise(setImmediate).then(() => task.rehearse(result))]);
+  task.tree = await whileLooking(looking, () => task.rehearse(result));
   return task.tree?.hash === draft.tree.hash ? result : { ...result, tree_before: draft.tree, tree: task.tree };
 }
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { TaskRecord } from '../../generated/task.js';
-import { awaitsPromotion, outwardStatus } from '../../machine/state.js';
+import { awaitsPromotion, outwardStatus, type Tree } from '../../machine/state.js';
 import { inside, isWithin, portable } from '../../project/containment.js';
 import { ensurePrivateFolder, type Project, WORKTREES } from '../../project/project.js';
 import { findRepository } from '../../project/repository.js';
@@ -85,4 +85,10 @@ export async function workingTreeOf(
   record: Pick<TaskRecord, 'parent_id' | 'slice'>,
 ): Promise<WorkingTree | undefined> {
   return workingTreeAt(session, await workdirOf(session, record));
+}
+
+/** Waits for a snapshot. Git has been started by the time that `work` runs, and works beside it. */
+export async function whileLooking(looking: Promise<Tree | undefined> | undefined, work: () => unknown) {
+  const [tree] = await Promise.all([looking, new Promise(setImmediate).then(work)]);
+  return tree;
 }

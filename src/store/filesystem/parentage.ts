@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseJson } from '../../json.js';
-import { ifPresent, replaceFile } from '../../project/files.js';
+import { ifPossible, ifPresent, replaceFile } from '../../project/files.js';
 import { ensurePrivateFolder } from '../../project/project.js';
 import type { TaskRow } from '../record.js';
 import { byParent } from '../rows.js';
@@ -23,11 +23,8 @@ function readParents(local: string): Map<string, string | null> {
 /** Saves each parent with its children's ids as one text, which parses quicker than a key for each. */
 export function saveParents(local: string, links: Link[]): void {
   const families = [...byParent(links)].map(([parent, own]) => [parent ?? '', own.map(({ id }) => id).join(' ')]);
-  try {
-    replaceFile(pathIn(ensurePrivateFolder(local)), JSON.stringify(Object.fromEntries(families)));
-  } catch {
-    // A project that cannot be written to can still be read.
-  }
+  // A project that cannot be written to can still be read.
+  ifPossible(() => replaceFile(pathIn(ensurePrivateFolder(local)), JSON.stringify(Object.fromEntries(families))));
 }
 
 /**

@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { OwlError } from '../../errors.js';
+import { attempt, OwlError } from '../../errors.js';
 import type { TaskRecord } from '../../generated/task.js';
 import { parseJson } from '../../json.js';
 import { inside } from '../../project/containment.js';
@@ -58,12 +58,8 @@ export function readRecord(place: Place): TaskRecord {
 
 /** What `read` finds, unless the files are damaged or from a newer Owl. */
 export function ifSound(read: () => TaskRecord): TaskRecord | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (error instanceof OwlError) return undefined;
-    throw error;
-  }
+  const record = attempt(read);
+  return record instanceof OwlError ? undefined : record;
 }
 
 /** Every change makes the log longer, so two within one tick of the clock still differ. */

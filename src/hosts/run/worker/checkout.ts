@@ -10,7 +10,7 @@ import { findRepository } from '../../../project/repository.js';
 import { withLock } from '../../../store/filesystem/lock.js';
 import type { TaskRow } from '../../../store/record.js';
 import { uncommittedPaths } from '../../../system/commit.js';
-import { askGit, tryGit } from '../../../system/git.js';
+import { askGit, contains, tryGit } from '../../../system/git.js';
 import { runGroup } from '../../../system/process-group.js';
 import type { Run } from '../context.js';
 import { runFolder } from '../log.js';
@@ -57,7 +57,7 @@ export async function keepUp({ project: { root }, options }: Run): Promise<strin
   const env = { ...options.env, OWL_DATABASE_URL: undefined, GIT_TERMINAL_PROMPT: '0' };
   const fetched = await runGroup(['git', 'fetch', '--quiet'], { cwd: root, env, stdio: 'ignore' }, FETCH_MS);
   if (fetched.exit_code !== 0) return '`git fetch` fails.';
-  if ((await askGit(root, ['merge-base', '--is-ancestor', '@{upstream}', 'HEAD'])) !== undefined) return undefined;
+  if (await contains(root, 'HEAD', '@{upstream}')) return undefined;
   if (await askGit(root, ['status', '--porcelain', '--untracked-files=no'])) return 'it has uncommitted changes.';
   const merge = ['merge', '--quiet', '--ff-only', '--no-autostash', '--no-overwrite-ignore', '@{upstream}'];
   const { status, said } = await tryGit(root, merge);
