@@ -4,7 +4,7 @@ import { OwlError } from '../errors.js';
 import { isWithin } from '../project/containment.js';
 import type { Repository } from '../project/repository.js';
 import { askGit, git, type GitOptions, headOf, joinZ, splitZ, tryGit } from './git.js';
-import { indexEquals, stageTexts, withScratchIndex } from './scratch-index.js';
+import { stageCommit, stageTexts, withScratchIndex } from './scratch-index.js';
 
 const UNFINISHED = {
   MERGE_HEAD: 'merge',
@@ -72,8 +72,9 @@ export async function commitOnly(
     const env = { GIT_INDEX_FILE: index };
     const isClean = async () => (await askGit(folder, ['diff', '--cached', '--quiet'], { env })) !== undefined;
     const gone = new Set(removed);
-    if (!(await indexEquals(folder, 'HEAD', env)))
-      await git(folder, ['read-tree', ...(parent ? ['--reset', parent] : ['--empty'])], { env });
+    if (!parent) await git(folder, ['read-tree', '--empty'], { env });
+    else if (!(await stageCommit(folder, parent, [], env)))
+      throw new OwlError('commit_failed', `Git cannot read the commit ${parent}.`, { fix: 'git fsck' });
     await git(folder, ['update-index', '--force-remove', '-z', '--stdin'], { env, input: joinZ(removed) });
     await git(folder, ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], {
       env,

@@ -3,7 +3,16 @@ import { copyFileSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { ifPossible, ifPresent, removeFile } from '../project/files.js';
 import type { Repository } from '../project/repository.js';
-import { askGit, git, joinZ } from './git.js';
+import { git, joinZ, tryGit } from './git.js';
+
+/** Scratch indexes and private objects are a cache, so speed matters more than size or durability. */
+export const QUICK = [
+  'core.looseCompression=0',
+  'core.fsync=none',
+  'core.splitIndex=false',
+  'core.safecrlf=false',
+  'core.hooksPath=/dev/null',
+].flatMap((setting) => ['-c', setting]);
 
 /** Runs `work` on a copy of a git index, so that what the user has staged is never touched. */
 export async function withScratchIndex<T>(
@@ -27,10 +36,30 @@ export async function withScratchIndex<T>(
   }
 }
 
-/** Whether an index holds just what a commit does. Git answers without reading a file, or the trees that are unchanged. */
-export async function indexEquals(folder: string, commit: string, env?: NodeJS.ProcessEnv): Promise<boolean> {
-  const args = ['diff-index', '--cached', '--quiet', '--ignore-submodules=none', commit, '--'];
-  return (await askGit(folder, args, { env })) !== undefined;
+/**
+ * How an index differs from a commit at these pathspecs, or undefined if there is no such commit. Git answers without
+ * reading a file, or the trees that are unchanged.
+ */
+async function differences(folder: string, commit: string, paths: string[], env?: NodeJS.ProcessEnv) {
+  const diff = ['-c', 'core.quotePath=true', 'diff-index', '-r', '--cached', '--ignore-submodules=none'];
+  // A file that is only intended to be added passes for an empty one in the first view, and for none in the second.
+  const views = await Promise.all(
+    ['--ita-visible-in-index', '--ita-invisible-in-index'].map((view) =>
+      tryGit(folder, [...diff, view, commit, '--', ...paths], { env }),
+    ),
+  );
+  return views.every(({ status }) => status === 0) ? views.map(({ stdout }) => stdout).join('') : undefined;
+}
+
+export const indexEquals = async (folder: string, commit: string) => (await differences(folder, commit, [])) === '';
+
+/** Gives an index what a commit has at these pathspecs. False if there is no such commit. */
+export async function stageCommit(folder: string, commit: string, paths: string[], env: NodeJS.ProcessEnv) {
+  const lines = await differences(folder, commit, paths, env);
+  // Each line begins with the commit's mode, the index's mode, and the commit's object.
+  const input = lines?.replace(/^:(\d+) \d+ (\w+) [^\t]+/gm, '$1 $2');
+  if (input) await git(folder, [...QUICK, 'update-index', '--index-info'], { env, input });
+  return lines !== undefined;
 }
 
 /** Stages texts that are not on disk yet, by their paths from the repository's folder. */

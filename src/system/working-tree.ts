@@ -6,17 +6,8 @@ import type { Tree } from '../machine/state.js';
 import { ifPossible, namesIn, removeFile } from '../project/files.js';
 import type { Repository } from '../project/repository.js';
 import { askGit, git, gitFault, headOf, splitZ, tryGit } from './git.js';
-import { indexEquals, stageTexts, withScratchIndex } from './scratch-index.js';
+import { indexEquals, QUICK, stageCommit, stageTexts, withScratchIndex } from './scratch-index.js';
 import { TreeMemos } from './tree-memos.js';
-
-/** These objects are a cache, so speed matters more than size or durability. */
-const QUICK = [
-  'core.looseCompression=0',
-  'core.fsync=none',
-  'core.splitIndex=false',
-  'core.safecrlf=false',
-  'core.hooksPath=/dev/null',
-].flatMap((setting) => ['-c', setting]);
 
 type IndexEnv = NodeJS.ProcessEnv & { GIT_INDEX_FILE: string };
 
@@ -54,20 +45,22 @@ export class WorkingTree {
       const env = { ...this.env, GIT_INDEX_FILE: index };
       const hasChanged = await this.addAll(env);
       await stageTexts(this.repository, texts, env);
-      const isBase = !hasChanged && texts.size === 0;
+      const isQuiet = !hasChanged && texts.size === 0;
+      // Git adds an empty file without a word if it was intended to be added, so only an untouched index is proof.
+      const isUntouched = isQuiet && statSync(index).ino === copy.ino;
+      const hash = isUntouched ? base.hash : await this.writeUnlessKnown(env);
       // Git has read the files whose times it did not trust, and found them unchanged. It need not read them again.
-      if (isBase && statSync(index).ino !== copy.ino)
+      if (isQuiet && !isUntouched && hash === base.hash)
         ifPossible(() => {
           // It trusts the times that are older than its index, and a file may have been edited since it began.
           utimesSync(index, copy.atime, Math.floor(copy.ctimeMs) / 1000);
           renameSync(index, base.index);
         });
-      const hash = isBase ? base.hash : await this.writeUnlessKnown(env);
       return hash ? { hash, head: base.head } : undefined;
     });
   }
 
-  /** Returns whether any file differed from the index. */
+  /** Returns whether git named a file that differed from the index. */
   private async addAll(env: IndexEnv): Promise<boolean> {
     const paths = ['.', ...this.state.map((path) => `:(exclude)${path}`)];
     // Status 1 is for paths that git passed over, such as an ignored folder or a nested repository with no commit.
@@ -162,8 +155,7 @@ export class WorkingTree {
     return withScratchIndex(this.cache, base.index, async (index) => {
       const env = { ...this.env, GIT_INDEX_FILE: index };
       const paths = [':/', ...this.state.map((path) => `:(exclude)${path}`)];
-      const { status } = await tryGit(folder, [...QUICK, 'reset', '--quiet', commit, '--', ...paths], { env });
-      return status === 0 ? this.write(env) : undefined;
+      return (await stageCommit(folder, commit, paths, env)) ? this.write(env) : undefined;
     });
   }
 

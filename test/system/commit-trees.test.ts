@@ -1,7 +1,7 @@
 import fs from 'fs-extra';
 import { expect, test } from 'vitest';
 import { findRepository } from '../../src/project/repository.js';
-import { uncommittedPaths } from '../../src/system/commit.js';
+import { commitOnly, uncommittedPaths } from '../../src/system/commit.js';
 import { WorkingTree } from '../../src/system/working-tree.js';
 import { Project, scratch } from '../support/project.js';
 
@@ -26,6 +26,10 @@ const states = {
   'intends to add a file': (p, prefix) => {
     p.write(`${prefix}new`, 'New.\n');
     p.git('add', '--intent-to-add', '.');
+  },
+  'has files with odd names': (p, prefix) => {
+    for (const name of ['é "a"', ':100644 b\tc\nd']) p.write(`${prefix}${name}`, 'New.\n');
+    p.git('add', '--all');
   },
   'has conflicts': (p, prefix) => {
     for (const branch of ['one', 'two']) {
@@ -60,3 +64,24 @@ test('the paths that are wanted are names, and one that leads out of the project
   fs.symlinkSync('part', p.path('link'), 'junction');
   expect(await uncommittedPaths(found, ['[a]', 'part', '../elsewhere', '', 'link/new'])).toEqual(['[a]', 'part/new']);
 });
+
+test.each(['', 'app/'])(
+  "an empty file that git intends to add is a file like any other, in the folder '%s'",
+  async (prefix) => {
+    const { p, found } = repository(prefix);
+    const tree = new WorkingTree(found, ['tasks/TASK-*'], scratch('owl-cache-'));
+    const before = await tree.snapshot();
+    p.write(`${prefix}empty`, '');
+    p.git('add', '--intent-to-add', '.');
+    for (const look of ['first', 'second'])
+      expect([look, await tree.changed(before, await tree.snapshot())]).toEqual([look, ['empty']]);
+
+    p.commitAll();
+    p.git('rm', '--cached', `${prefix}empty`);
+    p.git('add', '--intent-to-add', '.');
+    expect(await tree.changed(before, await tree.head())).toEqual(['empty']);
+    p.write(`${prefix}code`, 'second\n');
+    await commitOnly(found, scratch(), { message: 'Edit', paths: ['code'], removed: [], texts: new Map() });
+    expect(p.git('show', '--name-only', '--format=')).toBe(`${prefix}code`);
+  },
+);
