@@ -4,12 +4,12 @@ import { dirname } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { uptimeMs } from '../clock.js';
 import { ifPresent, removeFile } from '../project/files.js';
-import { type Ending, runGroup } from './process-group.js';
+import { type Ending, runGroup, whilePaused } from './process-group.js';
 import { signatureOf } from './signature.js';
 
 const HEAD_BYTES = 64 * 1024;
 const TAIL_BYTES = 192 * 1024;
-const SPILL_BYTES = 4 * 1024 * 1024;
+const SPILL_BYTES = 32 * 1024 * 1024;
 const POLL_MS = 25;
 
 export interface CheckRequest {
@@ -44,7 +44,8 @@ export async function runCheck({ argv, cwd, env, timeoutMs, log, onProgress }: C
   let head: Buffer | undefined;
   let beforeCut: Buffer = Buffer.alloc(0);
   const began = uptimeMs();
-  const running = runGroup(argv, { cwd, env, stdio: ['ignore', file, file] }, timeoutMs);
+  let group: number | undefined;
+  const running = runGroup(argv, { cwd, env, stdio: ['ignore', file, file] }, timeoutMs, ({ pid }) => (group = pid));
   let polls = 0;
   const poll = setInterval(() => {
     const { size } = fstatSync(file);
@@ -52,8 +53,12 @@ export async function runCheck({ argv, cwd, env, timeoutMs, log, onProgress }: C
       onProgress(uptimeMs() - began, lastLine(read(Math.max(0, size - 500), size).toString()));
     if (size < SPILL_BYTES) return;
     head ??= read(0, HEAD_BYTES);
-    beforeCut = read(size - TAIL_BYTES, size, spare);
-    ifPresent(() => truncateSync(spool));
+    // What it wrote between the reading and the cut would be lost, and that may be its last lines.
+    whilePaused(group, () => {
+      const end = fstatSync(file).size;
+      beforeCut = read(end - TAIL_BYTES, end, spare);
+      ifPresent(() => truncateSync(spool));
+    });
   }, POLL_MS);
 
   try {

@@ -73,6 +73,19 @@ export function runGroup(
   });
 }
 
+/** Holds a group still for as long as `work` takes. Windows has no way to. */
+export function whilePaused(group: number | undefined, work: () => void): void {
+  const send = (name: NodeJS.Signals) => {
+    if (!windows && group) signal(group, [], name);
+  };
+  send('SIGSTOP');
+  try {
+    work();
+  } finally {
+    send('SIGCONT');
+  }
+}
+
 /** Prints the descendants of a process, those that have left its group included. It is shell, for the watchdog's sake. */
 const listDescendants = (root: number) =>
   `ps -A -o pid= -o ppid= | awk '{ up[$1] = $2 } END { for (p in up) for (q = p; q > 1 && n[p]++ < 999; ) if ((q = up[q]) == ${root}) print p }'`;

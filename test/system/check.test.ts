@@ -87,6 +87,12 @@ it('uses no more memory for a gigabyte of output than for a line, and keeps a sm
   expect(readdirSync(join(flood.log, '..'))).toHaveLength(2);
 });
 
+it('keeps every line that a check prints while its long output is being cut back', async () => {
+  const counts = 'head -c 34000000 /dev/zero; i=0; while [ $i -lt 20000 ]; do echo $i; i=$((i+1)); done';
+  const { output } = await run(['sh', '-c', counts]);
+  expect(output.slice(output.lastIndexOf('\0') + 1).split('\n')).toHaveLength(20_001);
+});
+
 it('keeps apart the output of two runs of one gate', async () => {
   const cwd = scratch();
   const runs = await Promise.all(['one', 'two'].map((word) => run(['echo', word], { cwd })));
