@@ -1,24 +1,20 @@
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { withLock } from '../../src/store/filesystem/lock.js';
 import { create, familyProject, filesOf } from '../family/fixtures.js';
-import { repositoryRoot } from '../support/project.js';
 
-const injecting = (fault) => ({
-  env: {
-    NODE_OPTIONS: `--require ${JSON.stringify(join(repositoryRoot, 'bench/stress/inject.cjs'))}`,
-    STRESS_FAULT: fault,
-  },
-});
+const DIE_AT_COMMIT = `
+  const fs = require('node:fs');
+  const { unlinkSync } = fs;
+  fs.unlinkSync = (path) => (path.endsWith('journal.json') ? process.kill(process.pid, 'SIGKILL') : unlinkSync(path));`;
 
 /** A project in which a change was killed with all its files written, just before it removed the journal. */
 async function interrupted() {
   const p = await familyProject();
-  const [rehearsed, task] = [await create(p), await create(p)];
+  p.write('die.cjs', DIE_AT_COMMIT);
+  const task = await create(p);
   const before = filesOf(p, task);
-  const writes = p.run(['step', 'complete', rehearsed, 'work'], injecting('trace')).stderr.split('\n');
-  const last = writes.findIndex((write) => /^unlinkSync .*journal\.json$/.test(write)) + 1;
-  expect(p.run(['step', 'complete', task, 'work'], injecting(`kill:${last}`)).signal).toBe('SIGKILL');
+  const env = { NODE_OPTIONS: '--require ./die.cjs' };
+  expect(p.run(['step', 'complete', task, 'work'], { env }).signal).toBe('SIGKILL');
   expect(filesOf(p, task)).not.toEqual(before);
   return { p, task, before };
 }
