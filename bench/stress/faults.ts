@@ -1,7 +1,8 @@
-import { cpSync } from 'node:fs';
+import { cpSync, utimesSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { splitZ } from '../../src/system/git.js';
 import { changes } from './changes.js';
 import { footprint } from './footprint.js';
 import { answerOf, inScratch, type Report, type Run, Sandbox } from './sandbox.js';
@@ -35,7 +36,11 @@ const writesOf = ({ stderr }: Run) => stderr.split('\n').filter(Boolean);
 function inCopy<T>({ root }: Sandbox, work: (copy: Sandbox) => Promise<T>): Promise<T> {
   return inScratch((folder) => {
     cpSync(root, folder, { recursive: true, filter: (path) => !path.endsWith('.sample') });
-    return work(new Sandbox(folder));
+    const copy = new Sandbox(folder);
+    // Git reads again a file from the present second, so the number of writes would depend on the clock.
+    const past = new Date(Date.now() - 60_000);
+    for (const path of splitZ(copy.git('ls-files', '-z'))) utimesSync(join(folder, path), past, past);
+    return work(copy);
   });
 }
 
