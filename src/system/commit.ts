@@ -104,7 +104,8 @@ export async function commitOnly(
     return added.filter((path) => !others.has(path));
   });
   // The commit went past the user's index, which would otherwise show it as undone.
-  if (await headOf(folder)) await resetPaths(top, 'HEAD', [...planned, ...extra]);
+  const head = await headOf(folder);
+  if (head) await resetPaths(top, head, [...planned, ...extra]);
   return extra.map((path) => posix.relative(`/${prefix}`, `/${path}`));
 }
 
@@ -116,11 +117,17 @@ async function commit(folder: string, args: string[], options: GitOptions): Prom
     });
 }
 
-/** Gives paths in an index the content that they have in a commit or tree. */
+/**
+ * Gives files in an index the content that they have in a commit or tree, named by its id. `git reset` would keep an empty
+ * file as one that is only intended to be added, and in git 2.39 it crashes on a sparse index.
+ */
 async function resetPaths(top: string, source: string, paths: string[], env?: NodeJS.ProcessEnv): Promise<void> {
   if (paths.length === 0) return;
-  await git(top, ['--literal-pathspecs', 'reset', '--quiet', '--pathspec-from-file=-', '--pathspec-file-nul', source], {
-    env,
-    input: joinZ(paths),
-  });
+  // Mode 0 removes an entry, whichever object it names.
+  const entries = new Map(paths.map((path) => [path, `0 ${source}\t${path}`]));
+  for (const entry of splitZ(await git(top, ['ls-tree', '-r', '-z', source]))) {
+    const path = entry.slice(entry.indexOf('\t') + 1);
+    if (entries.has(path)) entries.set(path, entry);
+  }
+  await git(top, ['update-index', '-z', '--index-info'], { env, input: joinZ([...entries.values()]) });
 }

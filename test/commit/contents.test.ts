@@ -47,6 +47,18 @@ describe("a task's commit", () => {
     expect(t.p.read('.env')).toBe('TOKEN=real');
   });
 
+  it.each(['--sparse-index', '--no-sparse-index'])('leaves a clean index in a checkout with %s', async (kind) => {
+    const t = await started({ files: { 'far/x.js': 'x' } });
+    t.p.git('sparse-checkout', 'set', kind, '.owl', '.claude', '.agents', 'tasks', 'docs');
+    t.p.write('a.js', 'changed');
+    t.p.write('empty.js', '');
+    t.p.git('add', '--intent-to-add', 'empty.js');
+    await t.complete('build');
+    await t.commit();
+    expect([committed(t.p).sort(), t.p.exists('far')]).toEqual([['a.js', 'empty.js'], false]);
+    expect(t.p.git('status', '--porcelain')).toBe('');
+  });
+
   it('leaves alone what was modified, staged or untracked before', async () => {
     const before = (p) => {
       p.write('a.js', 'staged');
