@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, realpathSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { dirname, join, resolve, sep } from 'node:path';
 import { OwlError } from '../errors.js';
@@ -61,9 +61,12 @@ export function openProject(root: string, configText = readConfigText(root)): Pr
 
 /** Makes a folder that only its owner reads and that git never sees, wherever it is. */
 export function ensurePrivateFolder(folder: string): string {
-  if (!existsSync(join(folder, '.gitignore'))) {
+  const rules = join(folder, '.gitignore');
+  // It is empty while another process writes it, and stays so if that one dies. So it is filled, and never emptied.
+  if (!ifPresent(() => statSync(rules, { throwIfNoEntry: false }))?.size) {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
-    writeFileSync(join(folder, '.gitignore'), '*\n');
+    writeFileSync(rules, '', { flag: 'a' });
+    writeFileSync(rules, '*\n', { flag: 'r+' });
   }
   return folder;
 }

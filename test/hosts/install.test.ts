@@ -107,9 +107,16 @@ describe('init', () => {
   it('gives one installation when several run at once', async () => {
     const p = repository({ '.mcp.json': '{}\n' });
     const results = await Promise.all([1, 2, 3].map(() => p.start('init')));
-    expect(results.map(({ ok }) => ok)).toEqual([true, true, true]);
+    expect(results.filter(({ ok }) => !ok)).toEqual([]);
     await p.api.uninstall();
     expect(p.git('status', '--porcelain', '--ignored')).toBe('');
+  });
+
+  it('finishes a private folder whose ignore file was made and not yet written', async () => {
+    const p = repository({});
+    p.write('.owl/local/.gitignore', '');
+    await p.api.init();
+    expect(p.read('.owl/local/.gitignore')).toBe('*\n');
   });
 });
 

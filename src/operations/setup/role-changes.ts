@@ -62,7 +62,9 @@ export function refuseTakingOver({ roles: { index, local_state } }: Project, bef
     });
   if (index !== before?.roles.index && !/^(\s*$|\{"schema_version":\d+,"tasks":)/.test(readText(index) ?? ''))
     throw refuse('index', `${index} exists, and Owl would overwrite it with its index of tasks.`);
-  const isMoved = local_state !== before?.roles.local_state;
-  if (isMoved && namesIn(local_state).length > 0 && readText(join(local_state, '.gitignore')) !== '*\n')
+  if (local_state === before?.roles.local_state) return;
+  const holdsFiles = namesIn(local_state).some((name) => name !== '.gitignore');
+  const rules = readText(join(local_state, '.gitignore'));
+  if (rules ? rules !== '*\n' : holdsFiles)
     throw refuse('local_state', `${local_state} holds files, and Owl would hide them from git.`);
 }
