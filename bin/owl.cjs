@@ -5,6 +5,12 @@ const fs = require('node:fs');
 const path = require('node:path');
 const vm = require('node:vm');
 
+// A version manager may give a project an older Node than the one that installed Owl.
+if (parseInt(process.versions.node) < 26) {
+  console.error(`Owl needs Node 26 or later, and ${process.execPath} is ${process.version}.`);
+  process.exit(3);
+}
+
 const dist = path.join(__dirname, '..', 'dist');
 /** @type {{ build: string, commands: string[], everyday: string[] }} */
 const { build, commands, everyday } = JSON.parse(fs.readFileSync(path.join(dist, 'cli.json'), 'utf8'));

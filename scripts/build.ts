@@ -11,7 +11,7 @@ const entryPoints = { index: 'src/index.ts', oclif: 'src/commands/oclif.ts' };
 await build({
   bundle: true,
   platform: 'node',
-  target: 'node20.19',
+  target: 'node26',
   logLevel: 'warning',
   entryPoints,
   format: 'esm',
@@ -40,7 +40,7 @@ const run = (program: string, ...args: string[]) =>
     env: { ...process.env, OCLIF_SKIP_NEW_VERSION_CHECK: 'true' },
   });
 if (!process.argv.includes('--quick')) {
-  run('typescript/bin/tsc', '--project', 'tsconfig.library.json');
+  run('@typescript/native/bin/tsc', '--project', 'tsconfig.library.json');
   await import('./warm-up.js');
   await import('./reference.js');
   fs.rmSync('oclif.manifest.json', { force: true });

@@ -59,7 +59,7 @@ async function bundle(name: string, contents: string, plugins: Plugin[] = []): P
     stdin: { contents, resolveDir: '.' },
     bundle: true,
     platform: 'node',
-    target: 'node20.19',
+    target: 'node26',
     format: 'cjs',
     minify: true,
     supported: { 'dynamic-import': false },

@@ -53,7 +53,7 @@ try {
   fs.writeFileSync(join(consumer, 'use.ts'), CONSUMER);
   const nodeTypes = ['--types', 'node', '--typeRoots', join(checkout, 'node_modules/@types')];
   const tsc = join(checkout, 'node_modules/.bin/tsc');
-  run(consumer, tsc, '--strict', '--module', 'nodenext', '--target', 'es2023', ...nodeTypes, 'use.ts');
+  run(consumer, tsc, '--strict', '--module', 'nodenext', '--target', 'esnext', ...nodeTypes, 'use.ts');
   run(consumer, process.execPath, 'use.js');
 } finally {
   fs.removeSync(scratch);

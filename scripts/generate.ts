@@ -36,7 +36,6 @@ for (const { name, schema } of schemas) {
   const types = await compile(withoutExtensions(`${name}.json`), name, {
     $refOptions: { resolve: { file: { read: ({ url }: { url: string }) => withoutExtensions(url) } } },
     bannerComment: '',
-    format: false,
     ignoreMinAndMaxItems: true,
   });
   fs.outputFileSync(`src/generated/${name}.ts`, types);

@@ -92,22 +92,11 @@ export const patches: Plugin[] = [
   ),
   // Owl turns no bare address into a link.
   replacing('no-linkify', /linkify-it[\\/]build[\\/]index\.mjs$/, () => 'export class LinkifyIt {}'),
-  // Elsewhere, it only passes its arguments on.
-  replacing(
-    'spawn-on-windows',
-    /cross-spawn[\\/]index\.js$/,
-    (source) =>
-      `if (process.platform !== 'win32') module.exports = require('node:child_process').spawn; else {${source}}`,
-  ),
   // The package's own loader takes 7 ms to find this file, which the build has copied.
   replacing(
     'native-lock',
     /fs-native-extensions[\\/]binding\.js$/,
     () =>
       `process.dlopen(module, require('node:path').join(__filename, '../native', process.platform + '-' + process.arch + '.node'));`,
-  ),
-  // pg asks whether it runs on Cloudflare by making a Response, for which Node 20 loads its whole HTTP client.
-  replacing('pg-on-node', /[\\/]pg[\\/]lib[\\/]stream\.js$/, (source) =>
-    source.replace('if (isCloudflareRuntime())', 'if (false)'),
   ),
 ];

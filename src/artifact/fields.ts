@@ -37,8 +37,7 @@ export function checkFields(
     return { fields, violations: [violation('front_matter_missing', 1, { description, fix })] };
   }
 
-  const faultsOf = compiled.get(definition.front_matter) ?? compileFieldSchema(definition.front_matter);
-  compiled.set(definition.front_matter, faultsOf);
+  const faultsOf = compiled.getOrInsertComputed(definition.front_matter, compileFieldSchema);
   let errors = faultsOf(fields);
   if (errors.length && yaml) {
     for (const error of errors) readAsMeant(error, fields, yaml);

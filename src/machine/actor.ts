@@ -7,11 +7,7 @@ import type { Snapshot, TaskEvent } from './state.js';
 
 const compiled = new WeakMap<Workflow, Sections>();
 
-function compiledOf(workflow: Workflow): Sections {
-  const sections = compiled.get(workflow) ?? new Sections(workflow);
-  compiled.set(workflow, sections);
-  return sections;
-}
+const compiledOf = (workflow: Workflow) => compiled.getOrInsertComputed(workflow, () => new Sections(workflow));
 
 /** A task as it is stored, with its children to any depth. A task without a snapshot is new. */
 export interface Family {

@@ -86,7 +86,7 @@ export function refuseNul(name: string, text: string): void {
 }
 
 /** As `readText`, for a file that a person or an agent saves. Owl's caches may hold NULs after a power cut. */
-export function readAuthored(path: string, limit: number = limits.definitionBytes): string | undefined {
+export function readAuthored(path: string, limit = limits.definitionBytes): string | undefined {
   const text = readText(path, limit);
   refuseNul(path, text ?? '');
   return text;

@@ -57,8 +57,7 @@ export function loadWorkflow(project: Project, file: DefinitionFile, unsaved: Un
       findings.push({ code: 'unknown_artifact_type', path, message });
       continue;
     }
-    const type = types.get(id) ?? counted(loadArtifactType(registry.read(id)));
-    types.set(id, type);
+    const type = types.getOrInsertComputed(id, () => counted(loadArtifactType(registry.read(id))));
     for (const covered of coveredArtifacts(type)) {
       findings.push(
         ...unknownName(

@@ -145,7 +145,7 @@ export interface TaskRow extends TaskSummary {
   coding?: true;
 }
 
-export function summaryOf(record: TaskRecord, { value, context }: Snapshot = record.snapshot): TaskSummary {
+export function summaryOf(record: TaskRecord, { value, context } = record.snapshot): TaskSummary {
   const steps = Object.entries(value.steps);
   const done = steps.filter(([, status]) => status === 'done' || status === 'skipped').length;
   return {

@@ -44,13 +44,7 @@ export const isIn = (selection: Selection) => (row: TaskRow) =>
   (selection.labels ?? []).every((label) => row.labels.includes(label));
 
 export function byParent<Row extends Pick<TaskRow, 'parent_id'>>(rows: Row[]): Map<string | null, Row[]> {
-  const groups = new Map<string | null, Row[]>();
-  for (const row of rows) {
-    const group = groups.get(row.parent_id);
-    if (group) group.push(row);
-    else groups.set(row.parent_id, [row]);
-  }
-  return groups;
+  return Map.groupBy(rows, (row) => row.parent_id);
 }
 
 /** For each listed task, the unfinished tasks that it or an ancestor depends on. */

@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempDisposableSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { findRepository } from '../project/repository.js';
@@ -9,14 +9,10 @@ const COMMITS = 500;
 
 /** Outside git an empty repository stands in, so that `.gitignore` means exactly what it would mean there. */
 async function filesOutsideGit(folder: string): Promise<string[]> {
-  const standIn = mkdtempSync(join(tmpdir(), 'owl-listing-'));
-  try {
-    await git(standIn, ['init', '--quiet', '--bare', '--template=']);
-    const env = { GIT_DIR: standIn, GIT_WORK_TREE: folder };
-    return splitZ(await git(folder, [...LIST, '--others', '--exclude=node_modules'], { env }));
-  } finally {
-    rmSync(standIn, { recursive: true, force: true });
-  }
+  using standIn = mkdtempDisposableSync(join(tmpdir(), 'owl-listing-'));
+  await git(standIn.path, ['init', '--quiet', '--bare', '--template=']);
+  const env = { GIT_DIR: standIn.path, GIT_WORK_TREE: folder };
+  return splitZ(await git(folder, [...LIST, '--others', '--exclude=node_modules'], { env }));
 }
 
 /** The files in a folder that no ignore rule covers, tracked or not. A deleted file may be among them. */
@@ -27,8 +23,7 @@ export async function unignoredFiles(folder: string): Promise<string[]> {
   if (!repository || (repository.prefix && (await isCovered()))) return filesOutsideGit(folder);
   const list = async (...flags: string[]) => splitZ(await git(folder, [...LIST, ...flags]));
   const [all, forced] = await Promise.all([list('--cached', '--others'), list('--cached', '--ignored')]);
-  const ignored = new Set(forced);
-  return [...new Set(all)].filter((path) => !ignored.has(path));
+  return [...new Set(all).difference(new Set(forced))];
 }
 
 /** How many of the latest commits changed each file, the most changed first. */

@@ -1,6 +1,6 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { type ChildProcess, spawn, spawnSync, type SpawnOptions } from 'node:child_process';
-import crossSpawn from 'cross-spawn';
+import { spawn as crossSpawn } from 'cross-spawn';
 
 const GRACE_MS = 2000;
 const UNWATCHED_MS = 5;

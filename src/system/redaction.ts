@@ -26,9 +26,7 @@ export class Redaction {
     const url = (this.url = OWL_DATABASE_URL.trim());
     const passwords = [/^[^/]*\/\/[^:/?]*:([^/?]*)@/, /[?&]password=([^&]*)/].map((place) => place.exec(url)?.[1]);
     this.secrets = [...new Set([url, ...passwords].flatMap((secret) => (secret ? spellings(secret) : [])))];
-    const literals = this.secrets
-      .sort((a, b) => b.length - a.length)
-      .map((secret) => secret.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
+    const literals = this.secrets.sort((a, b) => b.length - a.length).map((secret) => RegExp.escape(secret));
     this.pattern = new RegExp(literals.join('|') || '(?!)', 'g');
   }
 

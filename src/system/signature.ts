@@ -19,7 +19,7 @@ const NOISE = [
 export function signatureOf(output: string): string {
   const folders = [ifPresent(() => realpathSync(tmpdir())) ?? tmpdir(), tmpdir(), '/tmp', '/var/tmp'];
   // Only the folders that a test made are random. A file's own name may be what tells two failures apart.
-  const names = folders.map((folder) => folder.replace(/[^\w/]/g, '\\$&')).join('|');
+  const names = folders.map((folder) => RegExp.escape(folder)).join('|');
   const temporary = new RegExp(`(?:${names})[/\\\\](?:(?:[^\\s'":/\\\\]+[/\\\\])+|[^\\s'":]*)`, 'g');
   return hashText(
     [temporary, ...NOISE].reduce((text, noise) => text.replace(noise, ''), output).replace(/[ \t]+/g, ' '),

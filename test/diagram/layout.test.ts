@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
 import { diagramOf, draw } from '../../src/machine/diagram/draw.js';
@@ -63,7 +63,7 @@ test('the text form forks and joins, and says what each step asks for', async ()
 
 test('a step is listed after all that it requires, and the text fits in 80 columns', async () => {
   await fc.assert(
-    fc.asyncProperty(shapes, async (workflow) => {
+    fc.property(shapes, async (workflow) => {
       const drawn = await text(workflow);
       const order = [...drawn.matchAll(/○[^\n\w]*(s\d+)/g)].map(([, id]) => id);
       expect(order.toSorted()).toEqual([...workflow.steps.keys()].sort());
@@ -115,7 +115,7 @@ test('no card in an SVG covers another, leaves the page or is crossed by a repai
       }
     }
   };
-  await fc.assert(fc.asyncProperty(shapes, check), { seed: 6, numRuns: 60 });
+  await fc.assert(fc.property(shapes, check), { seed: 6, numRuns: 60 });
   await check(
     workflowOf(
       numbered(

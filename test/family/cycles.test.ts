@@ -1,8 +1,8 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { cyclesIn, entangled } from '../../src/operations/engine/dependencies.js';
 
-test('every dependency that closes a cycle is among the entangled tasks', () => {
+test('every dependency that closes a cycle is among the entangled tasks', async () => {
   const id = fc.integer({ min: 0, max: 7 }).map(String);
   const links = fc.record({ parent_id: fc.option(id, { freq: 2 }), blocked_by: fc.array(id, { maxLength: 2 }) });
   const property = fc.property(fc.array(links, { maxLength: 8 }), (drawn) => {
@@ -11,7 +11,7 @@ test('every dependency that closes a cycle is among the entangled tasks', () => 
     const closing = rows.flatMap((row) => row.blocked_by.filter((other) => cycleThrough(row.id, other)));
     expect([...entangled(rows)]).toEqual(expect.arrayContaining(closing));
   });
-  fc.assert(property, { seed: 1, numRuns: 1000 });
+  await fc.assert(property, { seed: 1, numRuns: 1000 });
 });
 
 test('the chains that lead to a cycle and from it are not entangled', () => {

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { parse } from 'jsonc-parser';
 import { describe, expect, it } from 'vitest';
 import { claude } from '../../src/hosts/adapters/claude.js';
@@ -42,8 +42,8 @@ const file = spaced(
 );
 
 describe("a host's settings", () => {
-  it('in any layout gain the entries, keep all else, and come back to the byte', () => {
-    fc.assert(
+  it('in any layout gain the entries, keep all else, and come back to the byte', async () => {
+    await fc.assert(
       fc.property(file, (text) => {
         const added = add(hooks, text);
         const [before, after] = [read(text), read(added.text)];

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { Ajv } from 'ajv';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { createActor, createMachine } from 'xstate';
 import { actions, compileWorkflow, guards } from '../../src/index.js';
@@ -27,12 +27,12 @@ function explore(numRuns, { each, last }) {
     last?.(world);
   });
   // OWL_TEST_DEPTH=25 gives a longer search, after a change to the machine.
-  fc.assert(property, { seed: 3, numRuns: numRuns * Number(process.env.OWL_TEST_DEPTH ?? 1) });
+  return fc.assert(property, { seed: 3, numRuns: numRuns * Number(process.env.OWL_TEST_DEPTH ?? 1) });
 }
 
-it('finds no way to done past a failed, stale or missing gate', () => {
+it('finds no way to done past a failed, stale or missing gate', async () => {
   const seen = new Set();
-  explore(400, {
+  await explore(400, {
     each({ workflow, log, statuses, actor }, event, history) {
       for (const step of workflow.steps.values()) {
         const status = statuses[step.id];
@@ -53,10 +53,10 @@ it('finds no way to done past a failed, stale or missing gate', () => {
   );
 });
 
-it("lets nothing but a person's decision clear a stop, and no step fail past its limit without one", () => {
+it("lets nothing but a person's decision clear a stop, and no step fail past its limit without one", async () => {
   const isDecision = (event) => decisions.some((name) => event.type === `step.${name}`);
   const isFailure = (event) => event.type === 'step.failed' || (event.verdict === 'fail' && event.confidence !== 'low');
-  explore(200, {
+  await explore(200, {
     each({ workflow, log, statuses }, event, history) {
       for (const { id, max_attempts } of workflow.steps.values()) {
         if (history.at(-1)[id] === 'stopped' && statuses[id] !== 'stopped')
@@ -77,8 +77,8 @@ it("lets nothing but a person's decision clear a stop, and no step fail past its
   });
 });
 
-it('leaves no task stuck: good work and a willing person finish it by following the cards', () => {
-  explore(200, {
+it('leaves no task stuck: good work and a willing person finish it by following the cards', async () => {
+  await explore(200, {
     last(world) {
       world.send({ type: 'task.reopened' });
       for (let turns = 0; turns < 100 && world.actor.snapshot.value.task !== 'done'; turns++) {
@@ -101,8 +101,8 @@ it('leaves no task stuck: good work and a willing person finish it by following 
   });
 });
 
-it('replays each log to its snapshot, also on the definition as plain JSON, and stores only what the schemas allow', () => {
-  explore(100, {
+it('replays each log to its snapshot, also on the definition as plain JSON, and stores only what the schemas allow', async () => {
+  await explore(100, {
     last({ workflow, log, actor }) {
       const replayed = [
         ...replay(

@@ -1,5 +1,5 @@
 // Random workflows, and a world in which random commands become events with true facts.
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { TaskActor } from '../../src/machine/actor.js';
 import { pendingGate, waivable } from '../../src/machine/assessment.js';
 import { alreadyHolds } from '../../src/machine/repeat.js';

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { createActor, createMachine } from 'xstate';
 import { actions, buildWorkflow, compileWorkflow, guards } from '../../src/index.js';
@@ -26,7 +26,7 @@ function created(workflow) {
   return actor;
 }
 
-it('reaches the same states in sections as the whole definition does', () => {
+it('reaches the same states in sections as the whole definition does', async () => {
   const property = fc.property(definitions, moves, (definition, played) => {
     const world = new World(definition, 'large');
     for (const move of played) world.play(move);
@@ -38,7 +38,7 @@ it('reaches the same states in sections as the whole definition does', () => {
       expect(stateOf(parts)).toEqual(stateOf(whole));
     }
   });
-  fc.assert(property, { seed: 3, numRuns: 200 * Number(process.env.OWL_TEST_DEPTH ?? 1) });
+  await fc.assert(property, { seed: 3, numRuns: 200 * Number(process.env.OWL_TEST_DEPTH ?? 1) });
 });
 
 it('finishes a chain of 500 steps, explains a refusal at its end, and resets all of it', () => {

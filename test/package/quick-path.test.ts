@@ -1,5 +1,5 @@
 import path from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
 import * as quick from '../../scripts/quick-path.js';
 
@@ -7,8 +7,8 @@ const anyPath = fc
   .array(fc.constantFrom('/', '/', '/a', '/b', 'a', '.', '..', '.c', '\n'), { maxLength: 5 })
   .map((parts) => parts.join(''));
 
-it("gives what Node's path functions give", () => {
-  fc.assert(
+it("gives what Node's path functions give", async () => {
+  await fc.assert(
     fc.property(fc.array(anyPath, { maxLength: 3 }), anyPath, anyPath, (parts, from, rest) => {
       expect(quick.join(...parts)).toBe(path.join(...parts));
       expect(quick.resolve(...parts)).toBe(path.resolve(...parts));

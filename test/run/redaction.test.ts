@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import fs from 'fs-extra';
 import { describe, expect, test } from 'vitest';
 import { Redaction } from '../../src/system/redaction.js';
@@ -8,15 +8,15 @@ import { withAgent } from './stand-in.js';
 const URL = 'postgres://owl:pop%22top@/tasks?host=/nowhere';
 
 describe("the database's URL", () => {
-  test('is hidden with its password, wherever the chunks are cut', () => {
+  test('is hidden with its password, wherever the chunks are cut', async () => {
     const redaction = new Redaction({ OWL_DATABASE_URL: URL });
     const parts = fc.array(fc.constantFrom(URL, 'pop%22top', 'pop"top', 'pop\\"top', 'po', 'postgres://', 'é', '\n'));
-    fc.assert(
-      fc.property(parts, fc.infiniteStream(fc.integer({ min: 1, max: 30 })), (chosen, sizes) => {
+    await fc.assert(
+      fc.property(parts, fc.iterator(fc.integer({ min: 1, max: 30 })), (chosen, sizes) => {
         const text = chosen.join('');
         let shown = '';
         const stream = redaction.stream((more) => (shown += more));
-        for (let at = 0; at < text.length;) stream.add(text.slice(at, (at += sizes.next().value)));
+        for (let at = 0; at < text.length;) stream.add(text.slice(at, (at += sizes.next().value ?? 1)));
         stream.end();
         expect(shown).toBe(redaction.text(text));
         expect(shown).not.toMatch(/top|owl:/);

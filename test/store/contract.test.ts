@@ -1,5 +1,5 @@
 // What `TaskStore` promises. The same tests run on each store.
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { changeOf, pinHash } from '../../src/store/record.js';
 import { child, codeOf, create, familyProject } from '../family/fixtures.js';
@@ -235,7 +235,7 @@ it('gives the candidates, the children and the census that a plain reading of th
     claim: fc.constantFrom('none', 'none', 'none', 'live', 'dead'),
   });
   const idAt = (at) => `TASK-${'9A'[at % 2]}${100 + at}`;
-  const property = fc.asyncProperty(fc.array(task, { maxLength: 14, size: 'max' }), async (drawn) => {
+  const property = fc.property(fc.array(task, { maxLength: 14, size: 'max' }), async (drawn) => {
     const tasks = drawn.map((each, at) => ({
       ...each,
       id: idAt(at),

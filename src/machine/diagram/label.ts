@@ -26,12 +26,7 @@ function graphemes(text: string): string[] {
 /** Measures text by adding up what a reader takes for its characters. */
 export function measuring(widthOf: Measure): Measure {
   const known = new Map<string, number>();
-  return (text) =>
-    graphemes(text).reduce((sum, grapheme) => {
-      const width = known.get(grapheme) ?? widthOf(grapheme);
-      known.set(grapheme, width);
-      return sum + width;
-    }, 0);
+  return (text) => graphemes(text).reduce((sum, grapheme) => sum + known.getOrInsertComputed(grapheme, widthOf), 0);
 }
 
 /** The width in a terminal. */

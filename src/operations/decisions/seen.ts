@@ -1,6 +1,5 @@
 // A person decides on what they were shown, which may have changed while they read it.
 import { hashText } from '../../hash.js';
-import type { Tree } from '../../machine/state.js';
 import { type Step, vouchesForCode } from '../../workflow/workflow.js';
 import { outputHashes } from '../engine/artifact-files.js';
 import { type Changed, changeTask } from '../engine/change.js';
@@ -16,7 +15,7 @@ export const seen = {
 export const coversCode = ({ workflow }: Task, step: Step): boolean => workflow.watchesCode && vouchesForCode(step);
 
 /** Covers the step's state, its own and earlier artifacts, its checks, and the code if the step vouches for that. */
-export function fingerprintOf(task: Task, step: Step, tree: Tree | undefined = task.tree): string {
+export function fingerprintOf(task: Task, step: Step, tree = task.tree): string {
   // Parallel steps and children move these two, and nobody is shown them.
   const { alongside, baseline, ...state } = task.recordOf(step);
   return hashText(

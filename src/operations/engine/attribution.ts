@@ -26,14 +26,7 @@ export async function pathsWorkedOn(
 /** Tasks that were open at the same time share their trees, and each comparison starts git. */
 function remembering(tree: WorkingTree): Pick<WorkingTree, 'changed'> {
   const known = new Map<string, Promise<string[]>>();
-  return {
-    changed(from, to) {
-      const key = JSON.stringify([from, to]);
-      const paths = known.get(key) ?? tree.changed(from, to);
-      known.set(key, paths);
-      return paths;
-    },
-  };
+  return { changed: (from, to) => known.getOrInsertComputed(JSON.stringify([from, to]), () => tree.changed(from, to)) };
 }
 
 /** One member at a time, since a thousand would start a thousand gits at once. */

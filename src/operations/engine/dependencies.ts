@@ -25,12 +25,12 @@ type Edge = [from: string, to: string];
 /** Drops each edge that nothing leads to, again and again, which leaves the cycles and what lies behind them. */
 function withoutSources(edges: Edge[]): Edge[] {
   const incoming = new Map<string, number>();
-  const outgoing = new Map<string, string[]>(edges.map(([from]) => [from, []]));
+  const outgoing = new Map<string, string[]>();
   for (const [from, to] of edges) {
-    outgoing.get(from)?.push(to);
+    outgoing.getOrInsert(from, []).push(to);
     incoming.set(to, (incoming.get(to) ?? 0) + 1);
   }
-  const sources = new Set([...outgoing.keys()].filter((id) => !incoming.has(id)));
+  const sources = new Set(outgoing.keys()).difference(incoming);
   for (const id of sources)
     for (const to of outgoing.get(id) ?? []) {
       incoming.set(to, (incoming.get(to) ?? 0) - 1);

@@ -15,8 +15,7 @@ const snapshots = new WeakMap<Session, Map<string, Tree | undefined>>();
 /** A folder's code. Choosing and moving may ask about many tasks, so a session looks at each folder once. */
 export async function lookAt(session: Session, workdir: string) {
   const tree = await workingTreeAt(session, workdir);
-  const seen = snapshots.get(session) ?? new Map<string, Tree | undefined>();
-  snapshots.set(session, seen);
+  const seen = snapshots.getOrInsert(session, new Map());
   if (!seen.has(workdir)) seen.set(workdir, await tree?.snapshot());
   const now = seen.get(workdir);
   return tree && now && { tree, now };

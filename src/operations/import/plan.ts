@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempDisposableSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { portable } from '../../project/containment.js';
@@ -66,19 +66,15 @@ async function prepareForGit(conversion: Conversion, project: Project): Promise<
 export async function planImport(session: Session, isDryRun: boolean): Promise<ImportPlan> {
   const conversion = new Conversion(session.root);
   const { project, policy, isRuby } = convertConfig(conversion);
-  const scratch = mkdtempSync(join(tmpdir(), 'owl-import-'));
-  try {
-    const definitions = new Definitions(conversion, project, scratch);
-    await definitions.convert(isRuby ? policy : undefined);
-    const workflows = new TaskWorkflows(definitions, policy);
-    const tasks = await convertTasks(new ConvertedSession(session, project), conversion, workflows, isDryRun);
-    if (isRuby) {
-      reportRubyCommands(conversion, project);
-      remarkOnShipped(conversion, definitions.converted);
-      await prepareForGit(conversion, project);
-    }
-    return { project, conversion, converted: definitions.converted, tasks };
-  } finally {
-    rmSync(scratch, { recursive: true, force: true });
+  using scratch = mkdtempDisposableSync(join(tmpdir(), 'owl-import-'));
+  const definitions = new Definitions(conversion, project, scratch.path);
+  await definitions.convert(isRuby ? policy : undefined);
+  const workflows = new TaskWorkflows(definitions, policy);
+  const tasks = await convertTasks(new ConvertedSession(session, project), conversion, workflows, isDryRun);
+  if (isRuby) {
+    reportRubyCommands(conversion, project);
+    remarkOnShipped(conversion, definitions.converted);
+    await prepareForGit(conversion, project);
   }
+  return { project, conversion, converted: definitions.converted, tasks };
 }

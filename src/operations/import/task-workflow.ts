@@ -26,9 +26,7 @@ export class TaskWorkflows {
   ) {}
 
   private remember(text: string, source: string, make: () => Pin): Hashed {
-    const found = this.known.get(source + text) ?? hashed(make());
-    this.known.set(source + text, found);
-    return found;
+    return this.known.getOrInsertComputed(source + text, () => hashed(make()));
   }
 
   of(task: RubyTask, remark: Remark): Hashed {

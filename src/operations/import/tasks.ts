@@ -35,7 +35,7 @@ function soundRecords(places: Place[]): TaskRecord[] {
 async function readAll(session: Session, conversion: Conversion, workflows: TaskWorkflows, places: Place[]) {
   const { root, roles } = session.project;
   const folders = new Map<string, string[]>();
-  for (const { id, folder } of places) folders.set(id, [...(folders.get(id) ?? []), folder]);
+  for (const { id, folder } of places) folders.getOrInsert(id, []).push(folder);
   const histories = new Map<string, History>();
   for (const place of places.filter(holdsRubyTask)) {
     const { id, folder } = place;
@@ -99,7 +99,7 @@ export async function convertTasks(
   const trees: Trees = isDryRun ? {} : await treesForImport(session);
   const children = new Map<string | undefined, Record<string, TaskStatus>>();
   const noteChild = (parent: string | undefined, id: string, status: TaskStatus) =>
-    children.set(parent, Object.assign(children.get(parent) ?? {}, { [id]: status }));
+    (children.getOrInsert(parent, {})[id] = status);
   for (const { id, parent_id, snapshot } of records) noteChild(parent_id, id, outwardStatus(snapshot));
   // A parent is told of its children before its own steps, and a child follows its parent into the archive.
   const depthOf = ({ task }: History) => ancestorsOf(task, tasks).size;

@@ -26,8 +26,7 @@ export default operation({
   access: 'writes',
   input: { fix: { type: 'boolean', about: 'Also replay every log, and mend what can be mended.' } },
   async run(session, input) {
-    const diagnoses: Diagnosis[] = [];
-    for await (const diagnosis of examine(session)) diagnoses.push(diagnosis);
+    const diagnoses = await Array.fromAsync(examine(session));
     if (input.fix) diagnoses.push(...(await unreplayable(session, diagnoses)));
     const problems: Problem[] = [];
     const fixed: Omit<Problem, 'fix'>[] = session.store.recovered

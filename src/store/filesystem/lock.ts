@@ -6,7 +6,7 @@ const PATIENCE_MS = 60_000;
 
 /** Runs `work` under a kernel lock. It dies with its holder, so there is never a stale one to wait out. */
 export async function withLock<T>(path: string, work: () => Promise<T>, patienceMs = PATIENCE_MS): Promise<T> {
-  const { default: native } = await import('fs-native-extensions');
+  const native = await import('fs-native-extensions');
   const file = openSync(path, constants.O_RDWR | constants.O_CREAT);
   try {
     const began = uptimeMs();

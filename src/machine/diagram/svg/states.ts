@@ -49,8 +49,9 @@ function chartPicture({ boxes, arrows }: Region, known: Map<string, Arrangement>
   });
   // Most steps have the same states as another, and laying them out is most of the work.
   const shape = JSON.stringify([cards.map(({ id, width, height }) => [id, width, height]), edges]);
-  const laid = known.get(shape) ?? arrange(cards, edges, { rankdir: 'LR', ranksep: 100, nodesep: 24, edgesep: 14 });
-  known.set(shape, laid);
+  const laid = known.getOrInsertComputed(shape, () =>
+    arrange(cards, edges, { rankdir: 'LR', ranksep: 100, nodesep: 24, edgesep: 14 }),
+  );
   const parts = [
     ...levelled(laid).map((points, edge) => arrow(rounded(edges[edge]?.isBack ? points.reverse() : points, 14))),
     ...laid.edges.map((spot, edge) => labelAt(spot, arrows[edge]?.label ?? [])),

@@ -22,10 +22,8 @@ function foldersOf(paths: string[]): Folder {
     const file = names.pop();
     let folder = top;
     for (const name of names) {
-      const child = folder.folders.get(name) ?? emptyFolder();
-      folder.folders.set(name, child);
-      child.total++;
-      folder = child;
+      folder = folder.folders.getOrInsertComputed(name, emptyFolder);
+      folder.total++;
     }
     if (file) folder.files.push(file);
   }

@@ -57,7 +57,7 @@ export function rank(sought: Sought[], index: IndexFile, changes: Changes): Matc
   const files = new Map<number, number[]>();
   for (let at = 0; at < fileScores.length; at++) {
     const owner = owners[at] ?? at;
-    if (fileScores[at] && scores?.has(owner)) files.set(owner, [...(files.get(owner) ?? []), at]);
+    if (fileScores[at] && scores?.has(owner)) files.getOrInsert(owner, []).push(at);
   }
   const byPath = (a: number, b: number) => ((paths[a] ?? '') < (paths[b] ?? '') ? -1 : 1);
   const byScore = (a: number, b: number) => (fileScores[b] ?? 0) - (fileScores[a] ?? 0) || byPath(a, b);
