@@ -46,11 +46,12 @@ export class WorkingTree {
       const hasChanged = await this.addAll(env);
       await stageTexts(this.repository, texts, env);
       const isQuiet = !hasChanged && texts.size === 0;
-      // Git adds an empty file without a word if it was intended to be added, so only an untouched index is proof.
-      const isUntouched = isQuiet && statSync(index).ino === copy.ino;
-      const hash = isUntouched ? base.hash : await this.writeUnlessKnown(env);
+      const isRewritten = statSync(index).ino !== copy.ino;
+      // Git adds an empty file without a word if it was intended to be added.
+      const isBase = isQuiet && !(isRewritten && base.mayIntend);
+      const hash = isBase ? base.hash : await this.writeUnlessKnown(env);
       // Git has read the files whose times it did not trust, and found them unchanged. It need not read them again.
-      if (isQuiet && !isUntouched && hash === base.hash)
+      if (isQuiet && isRewritten && hash === base.hash)
         ifPossible(() => {
           // It trusts the times that are older than its index, and a file may have been edited since it began.
           utimesSync(index, copy.atime, Math.floor(copy.ctimeMs) / 1000);
@@ -108,7 +109,7 @@ export class WorkingTree {
   }
 
   /** The user's index without Owl's files, kept until that index or HEAD changes. With it, many tasks cost nothing. */
-  private async base(): Promise<{ index: string; hash?: string; head?: string }> {
+  private async base(): Promise<{ index: string; hash?: string; head?: string; mayIntend: boolean }> {
     const { folder, gitDir } = this.repository;
     const stamps = ['index', 'HEAD', 'logs/HEAD', 'reftable/tables.list'].map((name) => {
       const stats = statSync(join(gitDir, name), { throwIfNoEntry: false });
@@ -127,13 +128,20 @@ export class WorkingTree {
           return this.write(env).catch(() => undefined);
         };
         const [head, hash] = await Promise.all([headOf(folder), written()]);
-        const made = `${key}.${hash ?? ''}.${head ?? ''}`;
+        const version = readFileSync(index).readUInt32BE('DIRC'.length);
+        const made = `${key}.${hash ?? ''}.${head ?? ''}.${version}`;
         renameSync(index, join(this.cache, made));
         for (const old of earlier) removeFile(join(this.cache, old));
         return made;
       }));
-    const [, hash, head] = name.split('.');
-    return { index: join(this.cache, name), hash: hash || undefined, head: head || undefined };
+    const [, hash, head, version] = name.split('.');
+    // Version 2 of the index, the usual one, has no mark for an intent to add.
+    return {
+      index: join(this.cache, name),
+      hash: hash || undefined,
+      head: head || undefined,
+      mayIntend: version !== '2',
+    };
   }
 
   /** The tree of a commit, or the empty tree. */
