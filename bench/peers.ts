@@ -80,7 +80,7 @@ function backlog(installed: string, folder: string, size: number): Record<Job, C
 }
 
 export const peers: Peer[] = [
-  { name: 'OpenSpec', package: '@fission-ai/openspec', version: '1.13.2', cases: openSpec },
+  { name: 'OpenSpec', package: '@fission-ai/openspec', version: '2.4.2', cases: openSpec },
   { name: 'Backlog.md', package: 'backlog.md', version: '1.52.0', cases: backlog },
 ];
 
