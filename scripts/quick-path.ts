@@ -14,5 +14,11 @@ export const join = (...parts: string[]) => tidy(parts) ?? joinAny(...parts);
 
 export const resolve = (...parts: string[]) => tidy(parts.slice(-1)) ?? tidy(parts) ?? resolveAny(...parts);
 
-export const relative = (from: string, to: string) =>
-  from && to.startsWith(`${from}/`) && tidy([to]) ? to.slice(from.length + 1) : relativeAny(from, to);
+export function relative(from: string, to: string): string {
+  if (!tidy([from]) || !tidy([to])) return relativeAny(from, to);
+  if (to.startsWith(`${from}/`)) return to.slice(from.length + 1);
+  const [up, down] = [from.split('/'), to.split('/')];
+  let shared = 0;
+  while (shared < up.length && up[shared] === down[shared]) shared++;
+  return [...up.fill('..').slice(shared), ...down.slice(shared)].join('/');
+}

@@ -11,8 +11,8 @@ const cwd = join(home, 'project');
 const { PATH, SystemRoot } = process.env;
 const env = { PATH, SystemRoot, HOME: home, XDG_CACHE_HOME: home, GIT_CONFIG_NOSYSTEM: '1', OWL_WARM_UP: '1' };
 
-const start = ['--require', resolve('scripts/without-sparkplug.cjs'), resolve('bin/owl.cjs')];
-const owl = (...args: string[]) => execFileSync(process.execPath, [...start, ...args], { cwd, env, encoding: 'utf8' });
+const bin = resolve('bin/owl.cjs');
+const owl = (...args: string[]) => execFileSync(process.execPath, [bin, ...args], { cwd, env, encoding: 'utf8' });
 const ask = (...args: string[]) => JSON.parse(owl(...args, '--json')) as Next;
 
 try {

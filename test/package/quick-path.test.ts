@@ -12,7 +12,7 @@ it("gives what Node's path functions give", async () => {
     fc.property(fc.array(anyPath, { maxLength: 3 }), anyPath, anyPath, (parts, from, rest) => {
       expect(quick.join(...parts)).toBe(path.join(...parts));
       expect(quick.resolve(...parts)).toBe(path.resolve(...parts));
-      expect(quick.relative(from, from + rest)).toBe(path.relative(from, from + rest));
+      for (const to of [from + rest, rest]) expect(quick.relative(from, to)).toBe(path.relative(from, to));
     }),
     { seed: 1, numRuns: 20_000 },
   );

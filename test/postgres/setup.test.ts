@@ -28,7 +28,9 @@ describe('a project on files', () => {
       });`,
     );
     const options = { cwd: p.root, env: { ...p.env, ...env }, encoding: 'utf8' };
-    expect(spawnSync(process.execPath, ['--require', './watch.cjs', ...args], options)).toMatchObject({ status: 0 });
+    expect(spawnSync(process.execPath, ['--require', p.path('watch.cjs'), ...args], options)).toMatchObject({
+      status: 0,
+    });
     return JSON.parse(p.read('found'));
   }
 
