@@ -42,7 +42,7 @@ function use(name: string, owl: string): void {
 
 try {
   const tarball = run(checkout, 'npm', 'pack', '--silent', '--pack-destination', scratch).split('\n').at(-1) ?? '';
-  install(scratch, '--global', '--prefix', folder('global'), `./${tarball}`);
+  install(scratch, '--global', '--ignore-scripts', '--prefix', folder('global'), `./${tarball}`);
   use('from-tarball', join(scratch, 'global/bin/owl'));
 
   const consumer = folder('consumer');
