@@ -3,7 +3,7 @@ import { join, posix, resolve } from 'node:path';
 import { OwlError } from '../errors.js';
 import { isWithin } from '../project/containment.js';
 import type { Repository } from '../project/repository.js';
-import { askGit, git, type GitOptions, headOf, joinZ, splitZ, tryGit } from './git.js';
+import { askGit, git, type GitOptions, headOf, joinZ, splitZ, treeEntries, tryGit } from './git.js';
 import { stageCommit, stageTexts, withScratchIndex } from './scratch-index.js';
 
 const UNFINISHED = {
@@ -123,11 +123,8 @@ async function commit(folder: string, args: string[], options: GitOptions): Prom
  */
 async function resetPaths(top: string, source: string, paths: string[], env?: NodeJS.ProcessEnv): Promise<void> {
   if (paths.length === 0) return;
+  const present = await treeEntries(top, source);
   // Mode 0 removes an entry, whichever object it names.
-  const entries = new Map(paths.map((path) => [path, `0 ${source}\t${path}`]));
-  for (const entry of splitZ(await git(top, ['ls-tree', '-r', '-z', source]))) {
-    const path = entry.slice(entry.indexOf('\t') + 1);
-    if (entries.has(path)) entries.set(path, entry);
-  }
-  await git(top, ['update-index', '-z', '--index-info'], { env, input: joinZ([...entries.values()]) });
+  const entries = paths.map((path) => present.get(path) ?? `0 ${source}\t${path}`);
+  await git(top, ['update-index', '-z', '--index-info'], { env, input: joinZ(entries) });
 }

@@ -84,6 +84,12 @@ export async function askGit(cwd: string, args: string[], options?: GitOptions):
 export const splitZ = (output: string): string[] => output.split('\0').filter(Boolean);
 export const joinZ = (items: string[]): string => items.map((item) => `${item}\0`).join('');
 
+/** Each file of a commit or tree, by its path: the line of `git ls-tree`, with its mode, type, object and path. */
+export async function treeEntries(top: string, source: string, env?: NodeJS.ProcessEnv): Promise<Map<string, string>> {
+  const entries = splitZ(await git(top, ['ls-tree', '-r', '-z', source], { env }));
+  return new Map(entries.map((entry) => [entry.slice(entry.indexOf('\t') + 1), entry]));
+}
+
 export const headOf = (cwd: string): Promise<string | undefined> =>
   askGit(cwd, ['rev-parse', '--verify', '--quiet', 'HEAD']);
 export const tipOf = (cwd: string, branch: string): Promise<string | undefined> =>

@@ -5,7 +5,7 @@ import { hashText } from '../hash.js';
 import type { Tree } from '../machine/state.js';
 import { ifPossible, namesIn, removeFile } from '../project/files.js';
 import type { Repository } from '../project/repository.js';
-import { askGit, git, gitFault, headOf, splitZ, tryGit } from './git.js';
+import { askGit, git, gitFault, headOf, splitZ, treeEntries, tryGit } from './git.js';
 import { indexEquals, QUICK, stageCommit, stageTexts, withScratchIndex } from './scratch-index.js';
 import { TreeMemos } from './tree-memos.js';
 
@@ -205,8 +205,8 @@ export class WorkingTree {
 
   /** Each file's object, by its path. */
   async blobs({ hash }: Tree): Promise<Map<string, string>> {
-    const entries = splitZ(await git(this.repository.top, ['ls-tree', '-r', '-z', hash], { env: this.env }));
-    return new Map(entries.map((entry) => [entry.slice(entry.indexOf('\t') + 1), entry.split(/[ \t]/)[2] ?? '']));
+    const entries = await treeEntries(this.repository.top, hash, this.env);
+    return new Map(entries.entries().map(([path, entry]) => [path, entry.split(/[ \t]/)[2] ?? '']));
   }
 
   async changed(from: Tree, to: Tree, only?: 'added' | 'deleted'): Promise<string[]> {
